@@ -1,0 +1,33 @@
+package org.qsvpn.pqc;
+
+import java.security.NoSuchAlgorithmException;
+import java.util.List;
+import java.util.Optional;
+import org.qsvpn.pqc.internal.AlgorithmTable;
+import org.qsvpn.pqc.internal.AlgorithmTable.Row;
+
+/** Finds algorithms at run time. Code that knows its algorithm uses a constant, such as {@code MlKem.ML_KEM_768}. */
+public final class Algorithms {
+    private Algorithms() {}
+
+    /** Returns every parameter set, family by family. Later releases may add more. */
+    public static List<Algorithm> all() {
+        return AlgorithmTable.rows().stream().map(Row::algorithm).toList();
+    }
+
+    /**
+     * Returns the parameter set with this name, in any case, or this dotted OID.
+     *
+     * @throws NoSuchAlgorithmException if there is none; for a round-3 name, the message names its successor
+     */
+    public static Algorithm named(String name) throws NoSuchAlgorithmException {
+        Optional<Row> row = AlgorithmTable.byName(name);
+        if (row.isEmpty()) {
+            row = AlgorithmTable.byOid(name);
+        }
+        if (row.isEmpty()) {
+            throw new NoSuchAlgorithmException(AlgorithmTable.explainUnknown(name));
+        }
+        return row.get().algorithm();
+    }
+}

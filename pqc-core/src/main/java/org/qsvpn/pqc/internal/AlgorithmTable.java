@@ -1,0 +1,161 @@
+package org.qsvpn.pqc.internal;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.qsvpn.pqc.Algorithm;
+
+/** The name, family and OID of every parameter set. Reading the table loads no algorithm. */
+public final class AlgorithmTable {
+    private static final String NIST_KEM = "2.16.840.1.101.3.4.4.";
+    private static final String NIST_SIGNATURE = "2.16.840.1.101.3.4.3.";
+    /** Falcon has only the experimental arc of the Open Quantum Safe project. */
+    private static final String OQS = "1.3.9999.3.";
+
+    private static final List<Row> ROWS = List.of(
+            new Row("ML-KEM-512", Family.ML_KEM, NIST_KEM + 1),
+            new Row("ML-KEM-768", Family.ML_KEM, NIST_KEM + 2),
+            new Row("ML-KEM-1024", Family.ML_KEM, NIST_KEM + 3),
+            new Row("ML-DSA-44", Family.ML_DSA, NIST_SIGNATURE + 17),
+            new Row("ML-DSA-65", Family.ML_DSA, NIST_SIGNATURE + 18),
+            new Row("ML-DSA-87", Family.ML_DSA, NIST_SIGNATURE + 19),
+            new Row("SLH-DSA-SHA2-128s", Family.SLH_DSA, NIST_SIGNATURE + 20),
+            new Row("SLH-DSA-SHA2-128f", Family.SLH_DSA, NIST_SIGNATURE + 21),
+            new Row("SLH-DSA-SHA2-192s", Family.SLH_DSA, NIST_SIGNATURE + 22),
+            new Row("SLH-DSA-SHA2-192f", Family.SLH_DSA, NIST_SIGNATURE + 23),
+            new Row("SLH-DSA-SHA2-256s", Family.SLH_DSA, NIST_SIGNATURE + 24),
+            new Row("SLH-DSA-SHA2-256f", Family.SLH_DSA, NIST_SIGNATURE + 25),
+            new Row("SLH-DSA-SHAKE-128s", Family.SLH_DSA, NIST_SIGNATURE + 26),
+            new Row("SLH-DSA-SHAKE-128f", Family.SLH_DSA, NIST_SIGNATURE + 27),
+            new Row("SLH-DSA-SHAKE-192s", Family.SLH_DSA, NIST_SIGNATURE + 28),
+            new Row("SLH-DSA-SHAKE-192f", Family.SLH_DSA, NIST_SIGNATURE + 29),
+            new Row("SLH-DSA-SHAKE-256s", Family.SLH_DSA, NIST_SIGNATURE + 30),
+            new Row("SLH-DSA-SHAKE-256f", Family.SLH_DSA, NIST_SIGNATURE + 31),
+            new Row("Falcon-512", Family.FALCON, OQS + 11),
+            new Row("Falcon-1024", Family.FALCON, OQS + 14),
+            new Row("Falcon-padded-512", Family.FALCON, OQS + 16),
+            new Row("Falcon-padded-1024", Family.FALCON, OQS + 19));
+
+    /** The parameter sets of one specification. */
+    public enum Family {
+        ML_KEM("ML-KEM", "ML-KEM-768", true),
+        ML_DSA("ML-DSA", "ML-DSA-65", false),
+        SLH_DSA("SLH-DSA", "SLH-DSA-SHA2-128s", false),
+        FALCON("Falcon", "Falcon-512", false);
+
+        private final String standardName;
+        private final String defaultSet;
+        private final boolean kem;
+
+        Family(String standardName, String defaultSet, boolean kem) {
+            this.standardName = standardName;
+            this.defaultSet = defaultSet;
+            this.kem = kem;
+        }
+
+        /** Returns the family's name. */
+        public String standardName() {
+            return standardName;
+        }
+
+        /** Returns the set for a caller who names only the family. */
+        public Row defaultSet() {
+            return byName(defaultSet).orElseThrow();
+        }
+
+        /** Tells a key encapsulation mechanism from a signature scheme. */
+        public boolean isKem() {
+            return kem;
+        }
+
+        private Algorithm[] load() {
+            return switch (this) {
+                default -> new Algorithm[0];
+            };
+        }
+    }
+
+    /** One parameter set. */
+    public record Row(String name, Family family, String oid) {
+        /** Loads the set's implementation. */
+        public Algorithm algorithm() {
+            for (Algorithm algorithm : family.load()) {
+                if (algorithm.standardName().equals(name)) {
+                    return algorithm;
+                }
+            }
+            throw new IllegalStateException(name + " is missing from its family");
+        }
+    }
+
+    private AlgorithmTable() {}
+
+    /** Returns every row. */
+    public static List<Row> rows() {
+        return ROWS;
+    }
+
+    /** Finds a row by its dotted OID. */
+    public static Optional<Row> byOid(String dotted) {
+        for (Row row : ROWS) {
+            if (row.oid().equals(dotted)) {
+                return Optional.of(row);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Finds a row by its name, in any case. */
+    public static Optional<Row> byName(String name) {
+        for (Row row : ROWS) {
+            if (row.name().equalsIgnoreCase(name)) {
+                return Optional.of(row);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns the row of one of this library's algorithms. */
+    public static Row of(Algorithm algorithm) {
+        Optional<Row> row = byName(algorithm.standardName());
+        if (row.isEmpty()) {
+            throw new IllegalArgumentException(algorithm.standardName() + " is not an algorithm of this library");
+        }
+        return row.get();
+    }
+
+    /** Says why {@code name} is unknown, and names the successor of an obsolete one. */
+    public static String explainUnknown(String name) {
+        String plain = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "").replace("crystals", "");
+        if (plain.startsWith("kyber")) {
+            return obsolete(
+                    name,
+                    switch (plain) {
+                        case "kyber512", "kyber768", "kyber1024" -> "ML-KEM-" + plain.substring("kyber".length());
+                        default -> "ML-KEM";
+                    });
+        }
+        if (plain.startsWith("dilithium")) {
+            return obsolete(
+                    name,
+                    switch (plain) {
+                        case "dilithium2" -> "ML-DSA-44";
+                        case "dilithium3" -> "ML-DSA-65";
+                        case "dilithium5" -> "ML-DSA-87";
+                        default -> "ML-DSA";
+                    });
+        }
+        if (plain.startsWith("sphincs")) {
+            return obsolete(name, "SLH-DSA");
+        }
+        if (plain.startsWith("fndsa")) {
+            return name + " is not offered; Falcon-512 and Falcon-1024 are round 3, and will not interoperate with it";
+        }
+        return "unknown algorithm " + name
+                + "; the names look like ML-KEM-768, ML-DSA-65, SLH-DSA-SHA2-128f and Falcon-512";
+    }
+
+    private static String obsolete(String name, String successor) {
+        return name + " is a round-3 algorithm; its successor is " + successor + ", which is not compatible with it";
+    }
+}

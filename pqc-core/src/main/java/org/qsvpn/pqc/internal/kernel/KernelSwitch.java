@@ -1,0 +1,205 @@
+package org.qsvpn.pqc.internal.kernel;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses between the twins of one kernel. It starts with the scalar twin and loads no Vector class. Once the process
+ * has shown itself busy, a daemon thread warms the vector twin on public data, and that twin takes over if it is
+ * compiled and faster. Cold vector code is slow, branches per lane and leaves arrays that cannot be wiped.
+ *
+ * @param <K> the kernel's interface
+ */
+public abstract class KernelSwitch<K> {
+    /** The scalar work that makes a process busy: far more than a client's few handshakes. */
+    private static final int BUSY_MICROS = 20_000;
+
+    /** The processor time after which a warm-up gives up. */
+    private static final long BUDGET_NANOS = 10_000_000_000L;
+
+    /** The twin in use, and why. */
+    public record Selection<K>(K kernel, boolean vector, String reason) {}
+
+    private final String family;
+    private final K scalar;
+    private final KernelMode mode;
+    private final long budgetNanos;
+    private volatile Selection<K> selection;
+
+    /** Counted without a lock: a lost update only delays the warm-up, or reaches {@link #begin} twice. */
+    private int microsUntilBusy;
+
+    private boolean begun;
+    private @Nullable Thread warmer;
+
+    /** Makes the switch of a family, whose name users see. */
+    protected KernelSwitch(String family, K scalar) {
+        this(family, scalar, KernelMode.CONFIGURED, BUDGET_NANOS);
+    }
+
+    KernelSwitch(String family, K scalar, KernelMode mode, long budgetNanos) {
+        this.family = family;
+        this.scalar = scalar;
+        this.mode = mode;
+        this.budgetNanos = budgetNanos;
+        String refusal = mode == KernelMode.SCALAR
+                ? KernelMode.PROPERTY + " is scalar"
+                : mode == KernelMode.UNKNOWN
+                        ? KernelMode.PROPERTY + " is not auto, scalar or vector"
+                        : VectorSupport.moduleRefusal();
+        this.begun = refusal != null;
+        this.microsUntilBusy = begun ? 0 : BUSY_MICROS;
+        this.selection = new Selection<>(scalar, false, refusal == null ? "the process is not busy yet" : refusal);
+    }
+
+    /** Makes the vector twin. Call a factory that is declared to return K, or the verifier loads the class early. */
+    protected abstract K newVectorTwin();
+
+    /**
+     * Calls every method of the kernel, down every branch, on fixed public data, for 20 to 300 microseconds. A branch
+     * that it misses would send compiled code back to the interpreter later, on secrets.
+     *
+     * @return a checksum of the results, equal for both twins
+     */
+    protected abstract long exercise(K kernel);
+
+    /** Returns the narrowest vectors that the vector twin works with. */
+    protected int minimumVectorBits() {
+        return 128;
+    }
+
+    /** Returns the twin to use for an operation whose scalar form takes about {@code micros}. */
+    public final K select(int micros) {
+        int left = microsUntilBusy;
+        if (left > 0) {
+            if (left > micros && mode == KernelMode.AUTO) {
+                microsUntilBusy = left - micros;
+            } else {
+                begin();
+            }
+        }
+        return selection.kernel();
+    }
+
+    /** Returns the family's name. */
+    public final String family() {
+        return family;
+    }
+
+    /** Returns the scalar twin. */
+    public final K scalar() {
+        return scalar;
+    }
+
+    /**
+     * Returns a vector twin, however cold.
+     *
+     * @throws IllegalStateException if this JVM cannot run it
+     */
+    public final K vector() {
+        String refusal = VectorSupport.moduleRefusal();
+        if (refusal == null) {
+            refusal = VectorSupport.widthRefusal(minimumVectorBits());
+        }
+        if (refusal != null) {
+            throw new IllegalStateException(refusal);
+        }
+        return newVectorTwin();
+    }
+
+    /** Returns the twin in use, and why. */
+    public final Selection<K> selection() {
+        select(0);
+        return selection;
+    }
+
+    /** Tells whether the vector twin is in use. */
+    public final boolean vectorInUse() {
+        return selection().vector();
+    }
+
+    /** Returns why the twin in use was chosen. */
+    public final String reason() {
+        return selection().reason();
+    }
+
+    /** Starts the change to the vector twin, unless it has been started or ruled out. */
+    public final synchronized void begin() {
+        if (begun) {
+            return;
+        }
+        begun = true;
+        if (mode == KernelMode.VECTOR) {
+            decide();
+        } else {
+            startWarmer();
+        }
+        microsUntilBusy = 0;
+    }
+
+    /** Starts the change and waits for the verdict. An interrupt ends the wait, and stays set. */
+    public final void warmNow() {
+        Thread thread;
+        synchronized (this) {
+            begin();
+            thread = warmer;
+        }
+        try {
+            if (thread != null) {
+                thread.join();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void startWarmer() {
+        stayScalar("the vector twin is being warmed");
+        try {
+            // The thread inherits nothing from whichever caller happened to be the last straw.
+            Thread thread = new Thread(null, new Warmer(), "pqc-warm-".concat(family), 0, false);
+            thread.setDaemon(true);
+            thread.setContextClassLoader(null);
+            thread.start();
+            warmer = thread;
+        } catch (SecurityException | OutOfMemoryError e) {
+            stayScalar("no thread could be started to warm the vector twin");
+        }
+    }
+
+    private void decide() {
+        try {
+            boolean forced = mode == KernelMode.VECTOR;
+            String refusal = forced ? null : VectorSupport.compilerRefusal();
+            if (refusal == null) {
+                refusal = VectorSupport.widthRefusal(minimumVectorBits());
+            }
+            if (refusal != null) {
+                stayScalar(refusal);
+                return;
+            }
+            K vector = newVectorTwin();
+            refusal = forced ? null : new WarmUp<>(this, vector, budgetNanos).refusal();
+            if (refusal != null) {
+                stayScalar(refusal);
+                return;
+            }
+            String why =
+                    forced ? "as " + KernelMode.PROPERTY + " is vector" : "compiled and faster than the scalar twin";
+            selection = new Selection<>(vector, true, VectorWidth.preferredBits() + "-bit vectors, " + why);
+        } catch (LinkageError | RuntimeException e) {
+            // An incubating API may change, and a module that shades this library may not read it.
+            stayScalar("the vector twin failed: " + e);
+        }
+    }
+
+    private void stayScalar(String reason) {
+        selection = new Selection<>(scalar, false, reason);
+    }
+
+    private final class Warmer implements Runnable {
+        @Override
+        public void run() {
+            decide();
+        }
+    }
+}

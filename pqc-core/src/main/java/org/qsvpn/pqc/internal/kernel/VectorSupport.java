@@ -1,0 +1,56 @@
+package org.qsvpn.pqc.internal.kernel;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The reasons to stay scalar. Each method returns one, or null if it has no objection. */
+final class VectorSupport {
+    private static final int NEWEST_TESTED_JAVA = 25;
+
+    private VectorSupport() {}
+
+    /** Loads nothing, so it suits the first-call path. */
+    static @Nullable String moduleRefusal() {
+        return hasModule("jdk.incubator.vector")
+                ? null
+                : "the JVM was started without --add-modules jdk.incubator.vector";
+    }
+
+    /** Loads the management classes. */
+    static @Nullable String compilerRefusal() {
+        if (!hasModule("jdk.management")) {
+            return "the module jdk.management is absent, so compiled code cannot be told from cold code";
+        }
+        String vm = System.getProperty("java.vm.name", "");
+        if (!vm.contains("Server VM")) {
+            return "the JVM is not HotSpot with the C2 compiler";
+        }
+        return compilerRefusal(Runtime.version().feature(), System.getProperty("java.vm.info", ""), HotSpot.options());
+    }
+
+    static @Nullable String compilerRefusal(int javaVersion, String vmInfo, Map<String, String> options) {
+        if (javaVersion > NEWEST_TESTED_JAVA) {
+            return "the Vector API of Java " + javaVersion + " is untested";
+        }
+        boolean stopsBelowC2 =
+                "true".equals(options.get("TieredCompilation")) && !"4".equals(options.get("TieredStopAtLevel"));
+        if (stopsBelowC2 || "false".equals(options.get("UseCompiler")) || vmInfo.contains("emulated-client")) {
+            return "the C2 compiler is switched off";
+        }
+        if ("true".equals(options.get("UseJVMCICompiler"))) {
+            return "a JVMCI compiler replaces C2";
+        }
+        String avx = options.get("UseAVX");
+        return "0".equals(avx) || "1".equals(avx) ? "AVX2 is absent or switched off" : null;
+    }
+
+    /** Loads the Vector API, so the module must be present. */
+    static @Nullable String widthRefusal(int minimumBits) {
+        int bits = VectorWidth.preferredBits();
+        return bits >= minimumBits ? null : "vectors have " + bits + " bits, and this kernel needs " + minimumBits;
+    }
+
+    private static boolean hasModule(String name) {
+        return ModuleLayer.boot().findModule(name).isPresent();
+    }
+}

@@ -1,0 +1,93 @@
+package org.qsvpn.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Takes datagrams from the kernel a batch at a time and hands them out one by one. */
+public final class UdpReceiver {
+    private static final int MESSAGES = 16;
+
+    /** A merged train of datagrams is no larger than one datagram can be. */
+    private static final int MESSAGE_BYTES = 0x10000;
+
+    private final MessageHeaders headers = new MessageHeaders(MESSAGES);
+    private final MemorySegment data = Arena.ofAuto().allocate((long) MESSAGES * MESSAGE_BYTES, 64);
+    private final int descriptor;
+    private final boolean merged;
+    private final Readiness readable;
+    private final StopSignal stop;
+
+    private int count;
+    private int message;
+    private int position;
+    private int length;
+    private int segmentSize;
+
+    UdpReceiver(int descriptor, boolean merged, StopSignal stop) {
+        this.descriptor = descriptor;
+        this.merged = merged;
+        this.stop = stop;
+        readable = new Readiness(descriptor, Readiness.READABLE, stop);
+        for (int i = 0; i < MESSAGES; i++) {
+            headers.setBuffer(i, data.address() + (long) i * MESSAGE_BYTES, MESSAGE_BYTES);
+            headers.prepareToReceive(i);
+        }
+    }
+
+    /** Blocks until a new batch has come; false once the socket is stopped. */
+    public boolean await() {
+        for (int i = 0; i < count; i++) {
+            headers.prepareToReceive(i);
+        }
+        boolean likelyMore = count == MESSAGES;
+        count = 0;
+        message = -1;
+        position = 0;
+        length = 0;
+        while (likelyMore ? !stop.raised() : readable.await(Readiness.FOREVER)) {
+            // An error here is news of an earlier send, or a shortage; neither ends the socket.
+            int received = Libc.RECVMMSG.call(descriptor, headers.address(0), MESSAGES);
+            if (received > 0) {
+                count = received;
+                return true;
+            }
+            likelyMore = false;
+        }
+        return false;
+    }
+
+    /** Copies the batch's next datagram and returns its length, or 0 at the end. Empty and oversize ones are skipped. */
+    public int next(byte[] into, int offset, int room) {
+        while (true) {
+            while (position == length) {
+                if (message + 1 >= count) {
+                    return 0;
+                }
+                message++;
+                position = 0;
+                length = headers.transferred(message);
+                int size = merged ? headers.segmentSize(message) : 0;
+                segmentSize = size > 0 ? size : length;
+            }
+            int start = position;
+            int size = Math.min(segmentSize, length - start);
+            position += size;
+            if (size <= room) {
+                MemorySegment.copy(data, JAVA_BYTE, (long) message * MESSAGE_BYTES + start, into, offset, size);
+                return size;
+            }
+        }
+    }
+
+    /** Whether the datagram last handed out came from there. Allocates nothing. */
+    public boolean isFrom(UdpEndpoint endpoint) {
+        return headers.isFrom(message, endpoint);
+    }
+
+    /** Where the datagram last handed out came from. */
+    public UdpEndpoint source() {
+        return headers.source(message);
+    }
+}

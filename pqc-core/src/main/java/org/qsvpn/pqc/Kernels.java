@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.qsvpn.pqc.internal.keccak.KeccakKernels;
 import org.qsvpn.pqc.internal.kernel.KernelSwitch;
+import org.qsvpn.pqc.internal.mldsa.MlDsaKernels;
 
 /**
  * Tells whether each family of algorithms runs on plain Java or on the Vector API, and why. Both give the same results.
@@ -51,7 +52,7 @@ public final class Kernels {
     }
 
     private static List<KernelSwitch<?>> switches() {
-        return List.of(KeccakKernels.SWITCH);
+        return List.of(KeccakKernels.SWITCH, MlDsaKernels.SWITCH);
     }
 
     private static KernelSwitch<?> named(String family) {

@@ -1,0 +1,69 @@
+package org.qsvpn.pqc.internal.mldsa;
+
+import static org.qsvpn.pqc.internal.mldsa.Field.N;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Polynomials as little-endian fields of 3 to 24 bits (FIPS 204, Algorithms 16 to 19). Branches follow positions only. */
+final class BitPacking {
+    private BitPacking() {}
+
+    /** Returns the size of a packed polynomial, which is a multiple of 4 bytes. */
+    static int size(int bits) {
+        return N / Byte.SIZE * bits;
+    }
+
+    /** SimpleBitPack: writes coefficients in [0, 2^bits). */
+    static void simpleBitPack(int[] w, int bits, byte[] out, int offset) {
+        pack(w, 0, 1, bits, out, offset);
+    }
+
+    /** BitPack: writes top - w, for coefficients in (top - 2^bits, top]. */
+    static void bitPack(int[] w, int top, int bits, byte[] out, int offset) {
+        pack(w, top, -1, bits, out, offset);
+    }
+
+    private static void pack(int[] w, int base, int sign, int bits, byte[] out, int offset) {
+        ByteBuffer words = littleEndian(out);
+        int position = offset;
+        long window = 0;
+        int held = 0;
+        for (int i = 0; i < N; i++) {
+            int field = base + sign * w[i];
+            assert field >>> bits == 0;
+            window |= (long) field << held;
+            held += bits;
+            if (held >= Integer.SIZE) {
+                words.putInt(position, (int) window);
+                position += Integer.BYTES;
+                window >>>= Integer.SIZE;
+                held -= Integer.SIZE;
+            }
+        }
+    }
+
+    /** BitUnpack: sets each coefficient to top minus its field. */
+    static void bitUnpack(byte[] in, int offset, int top, int bits, int[] w) {
+        ByteBuffer words = littleEndian(in);
+        int mask = (1 << bits) - 1;
+        int position = offset;
+        long window = 0;
+        int held = 0;
+        for (int i = 0; i < N; i++) {
+            if (held < bits) {
+                window |= Integer.toUnsignedLong(words.getInt(position)) << held;
+                position += Integer.BYTES;
+                held += Integer.SIZE;
+            }
+            w[i] = top - ((int) window & mask);
+            window >>>= bits;
+            held -= bits;
+        }
+    }
+
+    /** Returns a view whose words compile to single loads and stores. */
+    static ByteBuffer littleEndian(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+}

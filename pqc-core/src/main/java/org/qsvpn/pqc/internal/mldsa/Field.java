@@ -1,0 +1,86 @@
+package org.qsvpn.pqc.internal.mldsa;
+
+import java.util.Arrays;
+
+/** Arithmetic modulo q. A value is centred if its magnitude is at most (q - 1) / 2. */
+final class Field {
+    static final int Q = 8380417;
+    static final int HALF_Q = (Q - 1) / 2;
+
+    /** The number of coefficients of a polynomial. */
+    static final int N = 256;
+
+    /** q^-1 mod 2^64. */
+    static final long Q_INVERSE = 0x180A406003802001L;
+
+    /** -2^64 mod q, the factor that {@link #reduce} divides by. */
+    static final int RADIX = Q - (int) ((1L << 32) % Q * ((1L << 32) % Q) % Q);
+
+    /** 256^-1 mod q. */
+    static final int N_INVERSE = Q - (Q - 1) / N;
+
+    private static final int ZETA = 1753;
+
+    private Field() {}
+
+    /**
+     * Plantard's reduction. Given f = x q^-1 mod 2^64 for some |x| &lt; 2^62, returns the centred x / RADIX.
+     *
+     * <p>f q = x + r 2^64 for an integer r, which is the result, and is within 1/4 of f q / 2^64. Dropping the low half
+     * of f moves that by less than 2^-9, so rounding finds r.
+     */
+    static int reduce(long f) {
+        return (int) (((f >> 32) * Q + (1L << 31)) >> 32);
+    }
+
+    /** Returns the m for which {@code reduce(a * m)} is the centred a * constant, for every int a. */
+    static long multiplierVartime(long constant) {
+        return centreVartime(constant % Q * RADIX) * Q_INVERSE;
+    }
+
+    static int centreVartime(long a) {
+        return Math.floorMod(a + HALF_Q, Q) - HALF_Q;
+    }
+
+    /** Maps a in (-q, q) to [0, q). The sign bit becomes a mask, as a may be secret. */
+    static int canonical(int a) {
+        assert -Q < a && a < Q;
+        return a + ((a >> 31) & Q);
+    }
+
+    /** Returns the centred zeta^BitRev8(m) for m in [0, 256): the table of FIPS 204, Appendix B. */
+    static int[] zetas() {
+        int[] zetas = new int[N];
+        int power = 1;
+        for (int exponent = 0; exponent < N; exponent++) {
+            zetas[Integer.reverse(exponent) >>> 24] = power;
+            power = centreVartime((long) power * ZETA);
+        }
+        return zetas;
+    }
+
+    /** Tells whether all coefficients are in [-bound, bound]. For assertions, as it stops early. */
+    static boolean withinVartime(int[] polynomial, int bound) {
+        for (int coefficient : polynomial) {
+            if (coefficient < -bound || coefficient > bound) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns zero polynomials. This loop is compiled inline, while {@code new int[count][N]} calls into the JVM. */
+    static int[][] polynomials(int count) {
+        int[][] polynomials = new int[count][];
+        for (int i = 0; i < count; i++) {
+            polynomials[i] = new int[N];
+        }
+        return polynomials;
+    }
+
+    static void wipe(int[][] polynomials) {
+        for (int[] polynomial : polynomials) {
+            Arrays.fill(polynomial, 0);
+        }
+    }
+}

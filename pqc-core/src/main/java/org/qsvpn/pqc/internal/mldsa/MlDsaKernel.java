@@ -1,0 +1,49 @@
+package org.qsvpn.pqc.internal.mldsa;
+
+/**
+ * The loops over whole polynomials in which ML-DSA spends its time. Twins hold no state, and each reads what the other
+ * wrote. Their results are equal, except that {@link #ntt} may choose other representatives modulo q. Unless its name
+ * says so, no method branches on or indexes by a coefficient.
+ *
+ * <p>{@code scratch} has 256 elements, belongs to one operation and is left holding secrets.
+ */
+public interface MlDsaKernel {
+    /** NTT (FIPS 204, Algorithm 41). Takes |w| &lt; q and gives |wHat| &lt; 5q. The two may be one array. */
+    void ntt(int[] w, int[] wHat, double[] scratch);
+
+    /**
+     * Sets w to the centred NTT^-1 (Algorithm 42) of the sum of aHat[j] * bHat[j], for every j of aHat. In each position
+     * the products' magnitudes must sum to less than 64 q^2, which is below 2^52.
+     */
+    void innerProduct(int[][] aHat, int[][] bHat, int[] w, double[] scratch);
+
+    /** BitUnpack (Algorithm 19): sets each coefficient to top minus its field of 3 to 20 bits. */
+    void bitUnpack(byte[] in, int offset, int top, int bits, int[] w);
+
+    /**
+     * The loop of RejNTTPoly (Algorithm 30) over the first {@code length} bytes of a stream, a multiple of 24. Returns
+     * whether they held 256 coefficients, each in [0, q).
+     */
+    boolean sampleUniformVartime(byte[] stream, int offset, int length, int[] aHat);
+
+    /** Power2Round (Algorithm 35) of |t| &lt; q: sets t1, and replaces t with t0. */
+    void power2Round(int[] t, int[] t1);
+
+    /** Sets w1 to HighBits(w), for |w| &lt; q. The two may be one array. */
+    void highBits(MlDsaParameters p, int[] w, int[] w1);
+
+    /** Sets w0 to LowBits(w), for |w| &lt; q. */
+    void lowBits(MlDsaParameters p, int[] w, int[] w0);
+
+    /** Sets h to 1 where a and b differ and to 0 elsewhere, and returns the number of ones. */
+    int markDifferences(int[] a, int[] b, int[] h);
+
+    /** Adds b to a, with no reduction. */
+    void add(int[] a, int[] b);
+
+    /** Subtracts b from a, with no reduction. */
+    void subtract(int[] a, int[] b);
+
+    /** Returns -1 if some |w| is at least {@code bound}, and otherwise 0. Takes |w| &lt; q. */
+    int reachesMask(int[] w, int bound);
+}

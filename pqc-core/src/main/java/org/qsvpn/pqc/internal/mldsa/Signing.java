@@ -1,0 +1,158 @@
+package org.qsvpn.pqc.internal.mldsa;
+
+import static org.qsvpn.pqc.internal.mldsa.Field.N;
+import static org.qsvpn.pqc.internal.mldsa.MlDsaParameters.HASH_SIZE;
+
+import java.util.Arrays;
+import org.qsvpn.pqc.internal.ConstantTime;
+import org.qsvpn.pqc.internal.Declassified;
+import org.qsvpn.pqc.internal.Enforces;
+import org.qsvpn.pqc.internal.Enforces.Check;
+import org.qsvpn.pqc.internal.keccak.Keccak;
+
+/** The rejection loop of one signature (FIPS 204, Algorithm 7, from line 7 on) and its working memory. */
+final class Signing {
+    private static final int MICROS_PER_ROW = 30;
+
+    /** An attempt succeeds more than once in 5.2, so this many all fail less than once in 2^256 (Appendix C). */
+    private static final int MAX_ATTEMPTS = 1000;
+
+    private final MlDsaParameters p;
+    private final ExpandedPrivateKey key;
+    private final byte[] mu;
+    private final MlDsaKernel kernel;
+    private final Keccak hash = Keccak.shake256();
+    private final XofStreams masks;
+    private final byte[] signature;
+    private final byte[] commitment;
+
+    /** Holds y, and then z. */
+    private final int[][] y;
+
+    private final int[][] yHat;
+
+    /** Holds w, then w - c s2, and then h. */
+    private final int[][] w;
+
+    private final int[][] cHat = Field.polynomials(1);
+    private final int[] product = new int[N];
+    private final int[] rounded = new int[N];
+    private final double[] scratch = new double[N];
+
+    Signing(ExpandedPrivateKey key, byte[] mu, byte[] rnd) {
+        this.p = key.p;
+        this.key = key;
+        this.mu = mu;
+        kernel = MlDsaKernels.SWITCH.select(p.k * MICROS_PER_ROW);
+        masks = Sampling.expandMask(
+                hash.absorb(key.maskKey).absorb(rnd).absorb(mu).squeeze(HASH_SIZE));
+        signature = new byte[p.signatureSize()];
+        commitment = new byte[p.w1Offset(p.k)];
+        y = Field.polynomials(p.l);
+        yHat = Field.polynomials(p.l);
+        w = Field.polynomials(p.k);
+    }
+
+    byte[] sign() {
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            commit();
+            Sampling.sampleInBallVartime(p, hash, signature, cHat[0]);
+            kernel.ntt(cHat[0], cHat[0], scratch);
+            // The likeliest rejection comes first.
+            if (lowBitsFit() && responseFits() && hintsFit()) {
+                for (int j = 0; j < p.l; j++) {
+                    BitPacking.bitPack(y[j], p.gamma1, p.zBits, signature, p.zOffset(j));
+                }
+                Hints.packVartime(p, w, signature);
+                return signature;
+            }
+        }
+        throw new IllegalStateException("every signing attempt was rejected: the key in memory is damaged");
+    }
+
+    /** Lines 11 to 15: draws y, computes w = A y, and starts the signature with c~. */
+    private void commit() {
+        for (int j = 0; j < p.l; j++) {
+            Sampling.maskPoly(p, kernel, masks, y[j]);
+            kernel.ntt(y[j], yHat[j], scratch);
+        }
+        for (int i = 0; i < p.k; i++) {
+            kernel.innerProduct(key.aHat[i], yHat, w[i], scratch);
+            kernel.highBits(p, w[i], rounded);
+            BitPacking.simpleBitPack(rounded, p.w1Bits, commitment, p.w1Offset(i));
+        }
+        hash.wipe();
+        hash.absorb(mu).absorb(commitment).squeeze(signature, 0, p.commitmentHashSize);
+    }
+
+    @Enforces(
+            @Check(
+                    rule = "FIPS 204, Algorithm 7, line 23: every |r0| is below gamma2 - beta",
+                    test = "MlDsaSigningTest.rejectsLowBitsExactlyAtTheBound"))
+    private boolean lowBitsFit() {
+        for (int i = 0; i < p.k; i++) {
+            kernel.innerProduct(key.s2Hat[i], cHat, product, scratch);
+            kernel.subtract(w[i], product);
+            kernel.lowBits(p, w[i], rounded);
+            if (rejection(kernel.reachesMask(rounded, p.gamma2 - p.beta)) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Enforces(
+            @Check(
+                    rule = "FIPS 204, Algorithm 7, line 23: every |z| is below gamma1 - beta",
+                    test = "MlDsaSigningTest.rejectsResponseExactlyAtTheBound"))
+    private boolean responseFits() {
+        for (int j = 0; j < p.l; j++) {
+            kernel.innerProduct(key.s1Hat[j], cHat, product, scratch);
+            kernel.add(y[j], product);
+            if (rejection(kernel.reachesMask(y[j], p.gamma1 - p.beta)) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Lines 25 to 28. A hint marks where adding c t0, at most tau 2^12, changes the high bits of w - c s2. */
+    @Enforces({
+        @Check(
+                rule = "FIPS 204, Algorithm 7, line 28: every |c t0| is below gamma2",
+                test = "MlDsaSigningTest.rejectsLargeProductWithT0"),
+        @Check(
+                rule = "FIPS 204, Algorithm 7, line 28: there are at most omega hints",
+                test = "MlDsaSigningTest.rejectsOneHintTooMany")
+    })
+    private boolean hintsFit() {
+        int tooLarge = 0;
+        int hints = 0;
+        for (int i = 0; i < p.k; i++) {
+            kernel.innerProduct(key.t0Hat[i], cHat, product, scratch);
+            tooLarge |= kernel.reachesMask(product, p.gamma2);
+            kernel.add(product, w[i]);
+            kernel.highBits(p, product, product);
+            kernel.highBits(p, w[i], rounded);
+            hints += kernel.markDifferences(product, rounded, w[i]);
+        }
+        return rejection(tooLarge | ConstantTime.lessMask(p.omega, hints)) == 0;
+    }
+
+    @Declassified(
+            "the chance that a polynomial passes its bound does not depend on s1 or s2, and t0 need not be secret")
+    private static int rejection(int mask) {
+        return mask;
+    }
+
+    void wipe() {
+        hash.wipe();
+        masks.wipe();
+        Field.wipe(y);
+        Field.wipe(yHat);
+        Field.wipe(w);
+        Arrays.fill(product, 0);
+        Arrays.fill(rounded, 0);
+        Arrays.fill(scratch, 0);
+    }
+}

@@ -1,0 +1,30 @@
+package org.qsvpn.pqc.internal.keyinfo;
+
+import org.qsvpn.pqc.EncodingException;
+import org.qsvpn.pqc.PublicPart;
+import org.qsvpn.pqc.internal.AlgorithmTable;
+import org.qsvpn.pqc.internal.der.Der;
+import org.qsvpn.pqc.internal.der.DerReader;
+import org.qsvpn.pqc.internal.der.Tag;
+
+/** Public keys as RFC 5280, 4.1.2.7 wraps them. The BIT STRING holds the specification's own encoding. */
+public final class SubjectPublicKeyInfos {
+    private SubjectPublicKeyInfos() {}
+
+    public static byte[] encode(PublicPart key) {
+        return wrap(AlgorithmIdentifier.of(AlgorithmTable.of(key.algorithm()).oid()), key.encoded());
+    }
+
+    /** Wraps a key of any algorithm. */
+    public static byte[] wrap(AlgorithmIdentifier algorithm, byte[] key) {
+        return Der.sequence(algorithm.encoded(), Der.bitString(key));
+    }
+
+    public static PublicPart decode(byte[] encoded) throws EncodingException {
+        DerReader fields = DerReader.ofSequence(encoded);
+        AlgorithmIdentifier identifier = AlgorithmIdentifier.read(fields);
+        byte[] key = fields.bitString(Tag.BIT_STRING);
+        fields.end();
+        return KeyOids.algorithmOf(identifier).parsePublicKey(key);
+    }
+}

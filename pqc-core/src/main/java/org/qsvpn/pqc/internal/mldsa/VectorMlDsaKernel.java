@@ -14,7 +14,10 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The Vector API twin. Rounding follows {@link Rounding} lane by lane, with masks made by shifts. */
+/**
+ * The Vector API twin. Rounding follows {@link Rounding} lane by lane, with masks made by shifts. No helper takes or
+ * returns a vector: C2 inlines these methods into large callers, where it might leave the helper as a call that allocates.
+ */
 final class VectorMlDsaKernel implements MlDsaKernel {
     private static final VectorSpecies<Integer> INTS =
             IntVector.SPECIES_PREFERRED.length() > 16 ? IntVector.SPECIES_512 : IntVector.SPECIES_PREFERRED;
@@ -60,7 +63,7 @@ final class VectorMlDsaKernel implements MlDsaKernel {
             return;
         }
         VectorShuffle<Byte> bytes = SPREADS[bits].bytes;
-        IntVector shifts = load(SPREADS[bits].shifts, 0);
+        IntVector shifts = IntVector.fromArray(INTS, SPREADS[bits].shifts, 0);
         IntVector tops = IntVector.broadcast(INTS, top);
         int position = offset;
         for (int i = 0; i < N; i += LANES) {
@@ -99,7 +102,8 @@ final class VectorMlDsaKernel implements MlDsaKernel {
     @Override
     public void power2Round(int[] t, int[] t1) {
         for (int i = 0; i < N; i += LANES) {
-            IntVector positive = canonical(load(t, i));
+            IntVector r = IntVector.fromArray(INTS, t, i);
+            IntVector positive = r.add(r.lanewise(ASHR, 31).and(Q));
             IntVector high = positive.add(Rounding.T0_MAX - 1).lanewise(ASHR, D);
             high.intoArray(t1, i);
             positive.sub(high.lanewise(LSHL, D)).intoArray(t, i);
@@ -109,7 +113,10 @@ final class VectorMlDsaKernel implements MlDsaKernel {
     @Override
     public void highBits(MlDsaParameters p, int[] w, int[] w1) {
         for (int i = 0; i < N; i += LANES) {
-            IntVector quotient = quotient(p, canonical(load(w, i)));
+            IntVector r = IntVector.fromArray(INTS, w, i);
+            IntVector positive = r.add(r.lanewise(ASHR, 31).and(Q));
+            IntVector shifted = positive.add(p.gamma2 - 1).lanewise(ASHR, Rounding.COMMON_SHIFT);
+            IntVector quotient = shifted.mul(p.reciprocal).lanewise(ASHR, Rounding.RECIPROCAL_SHIFT);
             quotient.and(quotient.sub(p.highValues).lanewise(ASHR, 31)).intoArray(w1, i);
         }
     }
@@ -117,8 +124,10 @@ final class VectorMlDsaKernel implements MlDsaKernel {
     @Override
     public void lowBits(MlDsaParameters p, int[] w, int[] w0) {
         for (int i = 0; i < N; i += LANES) {
-            IntVector positive = canonical(load(w, i));
-            IntVector quotient = quotient(p, positive);
+            IntVector r = IntVector.fromArray(INTS, w, i);
+            IntVector positive = r.add(r.lanewise(ASHR, 31).and(Q));
+            IntVector shifted = positive.add(p.gamma2 - 1).lanewise(ASHR, Rounding.COMMON_SHIFT);
+            IntVector quotient = shifted.mul(p.reciprocal).lanewise(ASHR, Rounding.RECIPROCAL_SHIFT);
             IntVector wrap =
                     IntVector.broadcast(INTS, p.highValues - 1).sub(quotient).lanewise(ASHR, 31);
             positive.sub(quotient.mul(2 * p.gamma2)).add(wrap).intoArray(w0, i);
@@ -129,8 +138,8 @@ final class VectorMlDsaKernel implements MlDsaKernel {
     public int markDifferences(int[] a, int[] b, int[] h) {
         IntVector counts = IntVector.zero(INTS);
         for (int i = 0; i < N; i += LANES) {
-            IntVector x = load(a, i);
-            IntVector y = load(b, i);
+            IntVector x = IntVector.fromArray(INTS, a, i);
+            IntVector y = IntVector.fromArray(INTS, b, i);
             IntVector marks = x.sub(y).or(y.sub(x)).lanewise(LSHR, 31);
             marks.intoArray(h, i);
             counts = counts.add(marks);
@@ -141,14 +150,14 @@ final class VectorMlDsaKernel implements MlDsaKernel {
     @Override
     public void add(int[] a, int[] b) {
         for (int i = 0; i < N; i += LANES) {
-            load(a, i).add(load(b, i)).intoArray(a, i);
+            IntVector.fromArray(INTS, a, i).add(IntVector.fromArray(INTS, b, i)).intoArray(a, i);
         }
     }
 
     @Override
     public void subtract(int[] a, int[] b) {
         for (int i = 0; i < N; i += LANES) {
-            load(a, i).sub(load(b, i)).intoArray(a, i);
+            IntVector.fromArray(INTS, a, i).sub(IntVector.fromArray(INTS, b, i)).intoArray(a, i);
         }
     }
 
@@ -157,25 +166,10 @@ final class VectorMlDsaKernel implements MlDsaKernel {
         IntVector largest = IntVector.broadcast(INTS, bound - 1);
         IntVector signs = IntVector.zero(INTS);
         for (int i = 0; i < N; i += LANES) {
-            IntVector v = load(w, i);
+            IntVector v = IntVector.fromArray(INTS, w, i);
             signs = signs.or(largest.sub(v)).or(largest.add(v));
         }
         return signs.reduceLanes(VectorOperators.OR) >> 31;
-    }
-
-    private static IntVector canonical(IntVector r) {
-        return r.add(r.lanewise(ASHR, 31).and(Q));
-    }
-
-    private static IntVector quotient(MlDsaParameters p, IntVector positive) {
-        return positive.add(p.gamma2 - 1)
-                .lanewise(ASHR, Rounding.COMMON_SHIFT)
-                .mul(p.reciprocal)
-                .lanewise(ASHR, Rounding.RECIPROCAL_SHIFT);
-    }
-
-    private static IntVector load(int[] array, int index) {
-        return IntVector.fromArray(INTS, array, index);
     }
 
     /** For each lane, the four bytes in which its field starts, and the field's position in them. */

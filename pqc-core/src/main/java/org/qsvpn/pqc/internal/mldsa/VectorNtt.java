@@ -1,11 +1,13 @@
 package org.qsvpn.pqc.internal.mldsa;
 
+import static jdk.incubator.vector.VectorOperators.I2D;
+import static jdk.incubator.vector.VectorOperators.L2I;
 import static org.qsvpn.pqc.internal.mldsa.Field.N;
 import static org.qsvpn.pqc.internal.mldsa.Field.Q;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
@@ -16,8 +18,6 @@ import jdk.incubator.vector.VectorSpecies;
  *
  * <p>A layer whose butterflies span whole vectors broadcasts its zeta. In the others both ends of a butterfly are in one
  * vector, which is multiplied by a table of ones and zetas and combined with itself, the ends swapped.
- *
- * <p>Each pass is a method of its own, small enough for C2 to inline all of it and keep the vectors in registers.
  */
 final class VectorNtt {
     private static final VectorSpecies<Double> DOUBLES =
@@ -55,172 +55,198 @@ final class VectorNtt {
     private static final double[] INVERSE_2 = inverseFactors(2, 1);
     private static final double[] INVERSE_4 = inverseFactors(4, 1);
 
+    private static final Pass[] FORWARD = {
+        Pass.FORWARD_128, Pass.FORWARD_64_TO_8, Pass.FORWARD_4_TO_LANES, Pass.FORWARD_INSIDE_VECTORS
+    };
+    private static final Pass[] INVERSE = {
+        Pass.INVERSE_INSIDE_VECTORS, Pass.INVERSE_LANES_TO_4, Pass.INVERSE_8_TO_64, Pass.INVERSE_128
+    };
+
     private VectorNtt() {}
 
     /** Values grow by q/2 a layer, so products stay below 5q^2/2. The last layer adds two centred values. */
     static void ntt(int[] w, int[] wHat, double[] scratch) {
-        forwardLayers128And64(w, scratch);
-        forwardLayers32And16(scratch);
-        for (int len = 8; len >= LANES; len >>= 1) {
-            forwardLayer(scratch, len);
-        }
-        forwardLayersInsideVectors(scratch, wHat);
+        run(FORWARD, w, scratch, wHat);
     }
 
     /** The layers inside vectors leave centred values, and at most 7 more double them: products stay below 32q^2. */
     static void innerProduct(int[][] aHat, int[][] bHat, int[] w, double[] scratch) {
         sumOfProducts(aHat, bHat, scratch);
-        inverseLayersInsideVectors(scratch);
-        for (int len = LANES; len <= 8; len <<= 1) {
-            inverseLayer(scratch, len);
-        }
-        inverseLayers16And32(scratch);
-        inverseLayers64And128(scratch, w);
+        run(INVERSE, w, scratch, w);
     }
 
-    private static void forwardLayers128And64(int[] w, double[] out) {
-        for (int j = 0; j < 64; j += LANES) {
-            DoubleVector a = load(w, j);
-            DoubleVector b = load(w, j + 64);
-            DoubleVector c = reduce(load(w, j + 128).mul(ZETAS[1]));
-            DoubleVector d = reduce(load(w, j + 192).mul(ZETAS[1]));
-            DoubleVector sum = reduce(b.add(d).mul(ZETAS[2]));
-            DoubleVector difference = reduce(b.sub(d).mul(ZETAS[3]));
-            DoubleVector upper = a.sub(c);
-            DoubleVector lower = a.add(c);
-            lower.add(sum).intoArray(out, j);
-            lower.sub(sum).intoArray(out, j + 64);
-            upper.add(difference).intoArray(out, j + 128);
-            upper.sub(difference).intoArray(out, j + 192);
-        }
-    }
-
-    private static void forwardLayers32And16(double[] w) {
-        for (int i = 0; i < 64; i += LANES) {
-            int m = 4 + (i >> 4);
-            int j = i + 3 * (i & -16);
-            DoubleVector a = load(w, j);
-            DoubleVector b = load(w, j + 16);
-            DoubleVector c = reduce(load(w, j + 32).mul(ZETAS[m]));
-            DoubleVector d = reduce(load(w, j + 48).mul(ZETAS[m]));
-            DoubleVector sum = reduce(b.add(d).mul(ZETAS[2 * m]));
-            DoubleVector difference = reduce(b.sub(d).mul(ZETAS[2 * m + 1]));
-            DoubleVector upper = a.sub(c);
-            DoubleVector lower = a.add(c);
-            lower.add(sum).intoArray(w, j);
-            lower.sub(sum).intoArray(w, j + 16);
-            upper.add(difference).intoArray(w, j + 32);
-            upper.sub(difference).intoArray(w, j + 48);
-        }
-    }
-
-    private static void forwardLayer(double[] w, int len) {
-        int shift = Integer.numberOfTrailingZeros(len);
-        for (int i = 0; i < N / 2; i += LANES) {
-            int j = i + (i & -len);
-            DoubleVector a = load(w, j);
-            DoubleVector b = reduce(load(w, j + len).mul(ZETAS[(N / 2 + i) >> shift]));
-            a.add(b).intoArray(w, j);
-            a.sub(b).intoArray(w, j + len);
-        }
-    }
-
-    private static void forwardLayersInsideVectors(double[] w, int[] wHat) {
-        for (int j = 0; j < N; j += LANES) {
-            DoubleVector v = load(w, j);
-            if (LANES > 4) {
-                v = reduce(v.mul(load(FORWARD_4, j)));
-                v = v.fma(SIGNS_4, v.rearrange(SWAP_4));
-            }
-            if (LANES > 2) {
-                v = reduce(v.mul(load(FORWARD_2, j)));
-                v = v.fma(SIGNS_2, v.rearrange(SWAP_2));
-            }
-            v = reduce(v.mul(load(FORWARD_1, j)));
-            store(v.fma(SIGNS_1, v.rearrange(SWAP_1)), wHat, j);
-        }
-    }
-
+    /** It calls no helper, so it keeps its vectors in registers wherever it is inlined. */
     private static void sumOfProducts(int[][] aHat, int[][] bHat, double[] out) {
-        for (int i = 0; i < N; i += 4 * LANES) {
-            DoubleVector sum0 = DoubleVector.zero(DOUBLES);
-            DoubleVector sum1 = sum0;
-            DoubleVector sum2 = sum0;
-            DoubleVector sum3 = sum0;
-            for (int j = 0; j < aHat.length; j++) {
-                int[] a = aHat[j];
-                int[] b = bHat[j];
-                sum0 = load(a, i).fma(load(b, i), sum0);
-                sum1 = load(a, i + LANES).fma(load(b, i + LANES), sum1);
-                sum2 = load(a, i + 2 * LANES).fma(load(b, i + 2 * LANES), sum2);
-                sum3 = load(a, i + 3 * LANES).fma(load(b, i + 3 * LANES), sum3);
-            }
-            reduce(sum0).intoArray(out, i);
-            reduce(sum1).intoArray(out, i + LANES);
-            reduce(sum2).intoArray(out, i + 2 * LANES);
-            reduce(sum3).intoArray(out, i + 3 * LANES);
-        }
-    }
-
-    private static void inverseLayersInsideVectors(double[] w) {
-        for (int j = 0; j < N; j += LANES) {
-            DoubleVector v = load(w, j);
-            v = reduce(v.rearrange(SWAP_1).fma(SIGNS_1, v).mul(load(INVERSE_1, j)));
-            if (LANES > 2) {
-                v = reduce(v.rearrange(SWAP_2).fma(SIGNS_2, v).mul(load(INVERSE_2, j)));
-            }
-            if (LANES > 4) {
-                v = reduce(v.rearrange(SWAP_4).fma(SIGNS_4, v).mul(load(INVERSE_4, j)));
-            }
-            v.intoArray(w, j);
-        }
-    }
-
-    private static void inverseLayer(double[] w, int len) {
-        int shift = Integer.numberOfTrailingZeros(len);
         for (int i = 0; i < N / 2; i += LANES) {
-            int j = i + (i & -len);
-            DoubleVector a = load(w, j);
-            DoubleVector b = load(w, j + len);
-            a.add(b).intoArray(w, j);
-            reduce(b.sub(a).mul(ZETAS[(N - 1 - i) >> shift])).intoArray(w, j + len);
+            DoubleVector low = DoubleVector.zero(DOUBLES);
+            DoubleVector high = low;
+            for (int j = 0; j < aHat.length; j++) {
+                Vector<Double> aLow = IntVector.fromArray(INTS, aHat[j], i).convertShape(I2D, DOUBLES, 0);
+                Vector<Double> bLow = IntVector.fromArray(INTS, bHat[j], i).convertShape(I2D, DOUBLES, 0);
+                Vector<Double> aHigh =
+                        IntVector.fromArray(INTS, aHat[j], i + N / 2).convertShape(I2D, DOUBLES, 0);
+                Vector<Double> bHigh =
+                        IntVector.fromArray(INTS, bHat[j], i + N / 2).convertShape(I2D, DOUBLES, 0);
+                low = ((DoubleVector) aLow).fma(bLow, low);
+                high = ((DoubleVector) aHigh).fma(bHigh, high);
+            }
+            low.intoArray(out, i);
+            high.intoArray(out, i + N / 2);
         }
     }
 
-    private static void inverseLayers16And32(double[] w) {
-        for (int i = 0; i < 64; i += LANES) {
-            int m = 7 - (i >> 4);
-            int j = i + 3 * (i & -16);
-            DoubleVector w0 = load(w, j);
-            DoubleVector w1 = load(w, j + 16);
-            DoubleVector w2 = load(w, j + 32);
-            DoubleVector w3 = load(w, j + 48);
-            DoubleVector a = w0.add(w1);
-            DoubleVector b = reduce(w1.sub(w0).mul(ZETAS[2 * m + 1]));
-            DoubleVector c = w2.add(w3);
-            DoubleVector d = reduce(w3.sub(w2).mul(ZETAS[2 * m]));
-            a.add(c).intoArray(w, j);
-            b.add(d).intoArray(w, j + 16);
-            reduce(c.sub(a).mul(ZETAS[m])).intoArray(w, j + 32);
-            reduce(d.sub(b).mul(ZETAS[m])).intoArray(w, j + 48);
+    /**
+     * All passes share this one call site, which C2 therefore never inlines through. A pass inlined into a large caller
+     * would use up the inlining budget, and a helper that is then left as a call moves its vectors to the heap.
+     */
+    private static void run(Pass[] passes, int[] in, double[] w, int[] out) {
+        for (Pass pass : passes) {
+            pass.run(in, w, out);
         }
     }
 
-    private static void inverseLayers64And128(double[] w, int[] out) {
-        for (int j = 0; j < 64; j += LANES) {
-            DoubleVector w0 = load(w, j);
-            DoubleVector w1 = load(w, j + 64);
-            DoubleVector w2 = load(w, j + 128);
-            DoubleVector w3 = load(w, j + 192);
-            DoubleVector a = w0.add(w1);
-            DoubleVector b = reduce(w1.sub(w0).mul(ZETAS[3]));
-            DoubleVector c = w2.add(w3);
-            DoubleVector d = reduce(w3.sub(w2).mul(ZETAS[2]));
-            store(reduce(a.add(c)), out, j);
-            store(reduce(b.add(d)), out, j + 64);
-            store(reduce(c.sub(a).mul(ZETAS[1])), out, j + 128);
-            store(reduce(d.sub(b).mul(ZETAS[1])), out, j + 192);
-        }
+    /** Loops over the polynomial, named for the len of their layers. They work in w; only the outermost use in and out. */
+    private enum Pass {
+        FORWARD_128 {
+            @Override
+            void run(int[] in, double[] w, int[] out) {
+                for (int j = 0; j < N / 2; j += LANES) {
+                    DoubleVector a = load(in, j);
+                    DoubleVector b = reduce(load(in, j + N / 2).mul(ZETAS[1]));
+                    a.add(b).intoArray(w, j);
+                    a.sub(b).intoArray(w, j + N / 2);
+                }
+            }
+        },
+        FORWARD_64_TO_8 {
+            @Override
+            void run(int[] in, double[] w, int[] out) {
+                for (int len = 32; len >= 8; len >>= 2) {
+                    int shift = Integer.numberOfTrailingZeros(len);
+                    for (int i = 0; i < N / 4; i += LANES) {
+                        int m = (N / 4 + i) >> shift;
+                        int j = i + 3 * (i & -len);
+                        DoubleVector outer = DoubleVector.broadcast(DOUBLES, ZETAS[m]);
+                        DoubleVector a = load(w, j);
+                        DoubleVector b = load(w, j + len);
+                        DoubleVector c = reduce(load(w, j + 2 * len).mul(outer));
+                        DoubleVector d = reduce(load(w, j + 3 * len).mul(outer));
+                        DoubleVector sum = reduce(b.add(d).mul(ZETAS[2 * m]));
+                        DoubleVector difference = reduce(b.sub(d).mul(ZETAS[2 * m + 1]));
+                        DoubleVector lower = a.add(c);
+                        DoubleVector upper = a.sub(c);
+                        lower.add(sum).intoArray(w, j);
+                        lower.sub(sum).intoArray(w, j + len);
+                        upper.add(difference).intoArray(w, j + 2 * len);
+                        upper.sub(difference).intoArray(w, j + 3 * len);
+                    }
+                }
+            }
+        },
+        FORWARD_4_TO_LANES {
+            @Override
+            void run(int[] in, double[] w, int[] out) {
+                for (int len = 4; len >= LANES; len >>= 1) {
+                    int shift = Integer.numberOfTrailingZeros(len);
+                    for (int i = 0; i < N / 2; i += LANES) {
+                        int j = i + (i & -len);
+                        DoubleVector a = load(w, j);
+                        DoubleVector b = reduce(load(w, j + len).mul(ZETAS[(N / 2 + i) >> shift]));
+                        a.add(b).intoArray(w, j);
+                        a.sub(b).intoArray(w, j + len);
+                    }
+                }
+            }
+        },
+        FORWARD_INSIDE_VECTORS {
+            @Override
+            void run(int[] in, double[] w, int[] out) {
+                for (int j = 0; j < N; j += LANES) {
+                    DoubleVector v = load(w, j);
+                    if (LANES > 4) {
+                        v = reduce(v.mul(load(FORWARD_4, j)));
+                        v = v.fma(SIGNS_4, v.rearrange(SWAP_4));
+                    }
+                    if (LANES > 2) {
+                        v = reduce(v.mul(load(FORWARD_2, j)));
+                        v = v.fma(SIGNS_2, v.rearrange(SWAP_2));
+                    }
+                    v = reduce(v.mul(load(FORWARD_1, j)));
+                    store(v.fma(SIGNS_1, v.rearrange(SWAP_1)), out, j);
+                }
+            }
+        },
+        INVERSE_INSIDE_VECTORS {
+            @Override
+            void run(int[] in, double[] w, int[] out) {
+                for (int j = 0; j < N; j += LANES) {
+                    DoubleVector v = reduce(load(w, j));
+                    v = reduce(v.rearrange(SWAP_1).fma(SIGNS_1, v).mul(load(INVERSE_1, j)));
+                    if (LANES > 2) {
+                        v = reduce(v.rearrange(SWAP_2).fma(SIGNS_2, v).mul(load(INVERSE_2, j)));
+                    }
+                    if (LANES > 4) {
+                        v = reduce(v.rearrange(SWAP_4).fma(SIGNS_4, v).mul(load(INVERSE_4, j)));
+                    }
+                    v.intoArray(w, j);
+                }
+            }
+        },
+        INVERSE_LANES_TO_4 {
+            @Override
+            void run(int[] in, double[] w, int[] out) {
+                for (int len = LANES; len <= 4; len <<= 1) {
+                    int shift = Integer.numberOfTrailingZeros(len);
+                    for (int i = 0; i < N / 2; i += LANES) {
+                        int j = i + (i & -len);
+                        DoubleVector a = load(w, j);
+                        DoubleVector b = load(w, j + len);
+                        a.add(b).intoArray(w, j);
+                        reduce(b.sub(a).mul(ZETAS[(N - 1 - i) >> shift])).intoArray(w, j + len);
+                    }
+                }
+            }
+        },
+        INVERSE_8_TO_64 {
+            @Override
+            void run(int[] in, double[] w, int[] out) {
+                for (int len = 8; len <= 32; len <<= 2) {
+                    int shift = Integer.numberOfTrailingZeros(len);
+                    for (int i = 0; i < N / 4; i += LANES) {
+                        int m = (N / 2 - 1 - i) >> shift;
+                        int j = i + 3 * (i & -len);
+                        DoubleVector w0 = load(w, j);
+                        DoubleVector w1 = load(w, j + len);
+                        DoubleVector w2 = load(w, j + 2 * len);
+                        DoubleVector w3 = load(w, j + 3 * len);
+                        DoubleVector b = reduce(w1.sub(w0).mul(ZETAS[2 * m + 1]));
+                        DoubleVector d = reduce(w3.sub(w2).mul(ZETAS[2 * m]));
+                        DoubleVector outer = DoubleVector.broadcast(DOUBLES, ZETAS[m]);
+                        DoubleVector a = w0.add(w1);
+                        DoubleVector c = w2.add(w3);
+                        DoubleVector third = reduce(c.sub(a).mul(outer));
+                        DoubleVector fourth = reduce(d.sub(b).mul(outer));
+                        a.add(c).intoArray(w, j);
+                        b.add(d).intoArray(w, j + len);
+                        third.intoArray(w, j + 2 * len);
+                        fourth.intoArray(w, j + 3 * len);
+                    }
+                }
+            }
+        },
+        INVERSE_128 {
+            @Override
+            void run(int[] in, double[] w, int[] out) {
+                for (int j = 0; j < N / 2; j += LANES) {
+                    DoubleVector a = load(w, j);
+                    DoubleVector b = load(w, j + N / 2);
+                    store(reduce(a.add(b)), out, j);
+                    store(reduce(b.sub(a).mul(ZETAS[1])), out, j + N / 2);
+                }
+            }
+        };
+
+        abstract void run(int[] in, double[] w, int[] out);
     }
 
     /**
@@ -236,13 +262,12 @@ final class VectorNtt {
     }
 
     private static DoubleVector load(int[] array, int index) {
-        return (DoubleVector) IntVector.fromArray(INTS, array, index).convertShape(VectorOperators.I2D, DOUBLES, 0);
+        return (DoubleVector) IntVector.fromArray(INTS, array, index).convertShape(I2D, DOUBLES, 0);
     }
 
     /** Avoids the cast from double to int, which tests each lane for overflow. */
     private static void store(DoubleVector v, int[] array, int index) {
-        ((IntVector) v.add(ROUNDER).reinterpretAsLongs().convertShape(VectorOperators.L2I, INTS, 0))
-                .intoArray(array, index);
+        ((IntVector) v.add(ROUNDER).reinterpretAsLongs().convertShape(L2I, INTS, 0)).intoArray(array, index);
     }
 
     private static VectorShuffle<Double> swap(int len) {

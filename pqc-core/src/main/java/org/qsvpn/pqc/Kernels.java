@@ -5,6 +5,7 @@ import java.util.List;
 import org.qsvpn.pqc.internal.keccak.KeccakKernels;
 import org.qsvpn.pqc.internal.kernel.KernelSwitch;
 import org.qsvpn.pqc.internal.mldsa.MlDsaKernels;
+import org.qsvpn.pqc.internal.mlkem.MlKemKernels;
 
 /**
  * Tells whether each family of algorithms runs on plain Java or on the Vector API, and why. Both give the same results.
@@ -52,7 +53,7 @@ public final class Kernels {
     }
 
     private static List<KernelSwitch<?>> switches() {
-        return List.of(KeccakKernels.SWITCH, MlDsaKernels.SWITCH);
+        return List.of(KeccakKernels.SWITCH, MlKemKernels.SWITCH, MlDsaKernels.SWITCH);
     }
 
     private static KernelSwitch<?> named(String family) {

@@ -8,10 +8,12 @@ public final class KeccakBatch {
     private static final int LOT = 16;
 
     private static final int LOT_MICROS = 6;
+    private static final long[] NONE = {};
 
     private final KeccakKernel kernel;
     private final int width;
     private final long[] state;
+    private long[] single = NONE;
     private int permutations;
 
     /** Makes zero states on the given twin. */
@@ -44,6 +46,27 @@ public final class KeccakBatch {
         }
     }
 
+    /**
+     * Applies Keccak-f[1600] to one instance, which the scalar twin does sooner than most processors do a vector. The
+     * other instances stay as they are.
+     */
+    void permuteOnly(int instance) {
+        if (width == 1) {
+            permute();
+            return;
+        }
+        if (single.length == 0) {
+            single = new long[KeccakKernel.WORDS];
+        }
+        for (int w = 0; w < KeccakKernel.WORDS; w++) {
+            single[w] = state[w * width + instance];
+        }
+        ScalarKeccakKernel.INSTANCE.permute(single);
+        for (int w = 0; w < KeccakKernel.WORDS; w++) {
+            state[w * width + instance] = single[w];
+        }
+    }
+
     /** Adds bytes to one instance, from its byte {@code position} on. */
     public void xorBytes(int instance, int position, byte[] data, int offset, int length) {
         StateBytes.xor(state, instance, width, position, data, offset, length);
@@ -69,5 +92,12 @@ public final class KeccakBatch {
     /** Zeroes every instance. */
     public void wipe() {
         Arrays.fill(state, 0L);
+        Arrays.fill(single, 0L);
+    }
+
+    void wipe(int instance) {
+        for (int w = 0; w < KeccakKernel.WORDS; w++) {
+            state[w * width + instance] = 0;
+        }
     }
 }

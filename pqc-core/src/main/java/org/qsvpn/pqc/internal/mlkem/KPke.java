@@ -1,0 +1,184 @@
+package org.qsvpn.pqc.internal.mlkem;
+
+import static org.qsvpn.pqc.internal.mlkem.Field.N;
+import static org.qsvpn.pqc.internal.mlkem.MlKemParameters.ETA2;
+import static org.qsvpn.pqc.internal.mlkem.MlKemParameters.SEED_SIZE;
+
+import java.util.Arrays;
+import org.qsvpn.pqc.internal.Declassified;
+import org.qsvpn.pqc.internal.SecretFlow;
+import org.qsvpn.pqc.internal.Sensitive;
+import org.qsvpn.pqc.internal.keccak.HashJob;
+import org.qsvpn.pqc.internal.keccak.KeccakScheduler;
+
+/** The encryption scheme inside ML-KEM (FIPS 203, section 5), with the scratch space of one operation. */
+@SecretFlow
+final class KPke {
+    /** The one-byte strings 0 to 8: the dimension k for G, and the counter N for PRF. */
+    private static final byte[][] BYTE = {{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}};
+
+    private final MlKemParameters p;
+    private final MlKemKernel kernel;
+    private final KeccakScheduler hashes;
+
+    /** The outputs of PRF, each in a slot of 64 * eta1 bytes. */
+    private final @Sensitive byte[] noise;
+
+    private final @Sensitive short[] scratch = new short[N];
+
+    KPke(MlKemParameters p, MlKemKernel kernel, KeccakScheduler hashes) {
+        this.p = p;
+        this.kernel = kernel;
+        this.hashes = hashes;
+        this.noise = new byte[(2 * p.k + 1) * 64 * p.eta1 + MlKemKernel.NOISE_SLACK];
+    }
+
+    /** K-PKE.KeyGen (Algorithm 13). It fills {@code sHat} with coefficients in [0, q). */
+    PublicKeyMaterial keyGen(@Sensitive byte[] d, @Sensitive short[][] sHat) {
+        byte[] rhoSigma = new byte[2 * SEED_SIZE];
+        byte[] sigma = new byte[SEED_SIZE];
+        try {
+            hashes.finish(hashes.add(HashJob.sha3_512(d, BYTE[p.k], rhoSigma)));
+            System.arraycopy(rhoSigma, SEED_SIZE, sigma, 0, SEED_SIZE);
+            byte[] ek = startEncapsulationKey(rhoSigma);
+            short[][] aHat = PublicKeyMaterial.sampleMatrix(p.k, ek, hashes);
+            for (int n = 0; n < 2 * p.k; n++) {
+                queuePrf(p.eta1, sigma, n);
+            }
+            hashes.finishAll();
+            for (int i = 0; i < p.k; i++) {
+                sampleNoiseNtt(i, sHat[i]);
+                kernel.reduce(sHat[i]);
+            }
+            short[][] tHat = Polynomials.allocate(p.k);
+            for (int i = 0; i < p.k; i++) {
+                sampleNoiseNtt(p.k + i, tHat[i]);
+                kernel.multiplyAccumulate(aHat, i * p.k, 1, sHat, tHat[i]);
+            }
+            return publish(ek, tHat, aHat);
+        } finally {
+            Arrays.fill(rhoSigma, (byte) 0);
+            Arrays.fill(sigma, (byte) 0);
+        }
+    }
+
+    @Declassified("rho is a part of the public key")
+    private byte[] startEncapsulationKey(@Sensitive byte[] rhoSigma) {
+        byte[] ek = new byte[p.encapsulationKeySize()];
+        System.arraycopy(rhoSigma, 0, ek, p.vectorSize(), SEED_SIZE);
+        return ek;
+    }
+
+    @Declassified("t is a part of the public key")
+    private PublicKeyMaterial publish(byte[] ek, @Sensitive short[][] tHat, short[][] aHat) {
+        Polynomials.encodeVector(tHat, ek);
+        return new PublicKeyMaterial(p, ek, tHat, aHat);
+    }
+
+    /** K-PKE.Encrypt (Algorithm 14), which also finishes all queued hashes. It overwrites {@code vector}. */
+    void encrypt(PublicKeyMaterial key, @Sensitive byte[] m, @Sensitive byte[] r, short[][] vector, byte[] c) {
+        short[][] aHat = key.matrix(hashes);
+        for (int n = 0; n <= 2 * p.k; n++) {
+            queuePrf(n < p.k ? p.eta1 : ETA2, r, n);
+        }
+        hashes.finishAll();
+        for (int i = 0; i < p.k; i++) {
+            sampleNoiseNtt(i, vector[i]);
+        }
+        short[] sum = new short[N];
+        try {
+            for (int i = 0; i < p.k; i++) {
+                innerProduct(aHat, i, p.k, vector, sum);
+                addError(p.k + i, sum);
+                compressAndEncode(p.du, sum, c, 32 * p.du * i);
+            }
+            innerProduct(key.tHat, 0, 1, vector, sum);
+            addError(2 * p.k, sum);
+            decodeAndDecompress(1, m, 0, scratch);
+            Polynomials.add(sum, scratch);
+            compressAndEncode(p.dv, sum, c, 32 * p.du * p.k);
+        } finally {
+            Polynomials.wipe(sum);
+        }
+    }
+
+    /** K-PKE.Decrypt (Algorithm 15). It overwrites {@code vector}. */
+    void decrypt(@Sensitive short[][] sHat, byte[] c, short[][] vector, byte[] m) {
+        for (int i = 0; i < p.k; i++) {
+            decodeAndDecompress(p.du, c, 32 * p.du * i, vector[i]);
+            kernel.ntt(vector[i], scratch);
+        }
+        short[] w = new short[N];
+        try {
+            innerProduct(sHat, 0, 1, vector, w);
+            decodeAndDecompress(p.dv, c, 32 * p.du * p.k, scratch);
+            Polynomials.subtractFrom(scratch, w);
+            compressAndEncode(1, w, m, 0);
+        } finally {
+            Polynomials.wipe(w);
+        }
+    }
+
+    /** Tells whether s and e = t - A s both lie in [-eta1, eta1], as they do in every key that KeyGen makes. */
+    @Declassified("whether a key is well-formed is public")
+    boolean isKeyPair(PublicKeyMaterial key, @Sensitive short[][] sHat) {
+        short[][] aHat = key.matrix(hashes);
+        short[] f = new short[N];
+        try {
+            int outside = 0;
+            for (int i = 0; i < p.k; i++) {
+                System.arraycopy(sHat[i], 0, f, 0, N);
+                outside |= beyondNoiseMask(f);
+                Polynomials.wipe(f);
+                kernel.multiplyAccumulate(aHat, i * p.k, 1, sHat, f);
+                Polynomials.subtractFrom(key.tHat[i], f);
+                kernel.reduce(f);
+                outside |= beyondNoiseMask(f);
+            }
+            return Polynomials.isClear(outside);
+        } finally {
+            Polynomials.wipe(f);
+        }
+    }
+
+    void wipe() {
+        Arrays.fill(noise, (byte) 0);
+        Polynomials.wipe(scratch);
+    }
+
+    private int beyondNoiseMask(@Sensitive short[] fHat) {
+        kernel.inverseNtt(fHat, scratch);
+        return Polynomials.outsideMask(fHat, -p.eta1, p.eta1);
+    }
+
+    private void queuePrf(int eta, @Sensitive byte[] seed, int n) {
+        hashes.add(HashJob.shake256(seed, BYTE[n], noise, 64 * p.eta1 * n, 64 * eta));
+    }
+
+    private void sampleNoiseNtt(int n, short[] fHat) {
+        kernel.samplePolyCbd(p.eta1, noise, 64 * p.eta1 * n, fHat);
+        kernel.ntt(fHat, scratch);
+    }
+
+    private void addError(int n, short[] f) {
+        kernel.samplePolyCbd(ETA2, noise, 64 * p.eta1 * n, scratch);
+        Polynomials.add(f, scratch);
+    }
+
+    /** Sets f to NTT^-1 of the sum of {@code a[first + j * step] * b[j]}. */
+    private void innerProduct(short[][] a, int first, int step, short[][] b, short[] f) {
+        Polynomials.wipe(f);
+        kernel.multiplyAccumulate(a, first, step, b, f);
+        kernel.inverseNtt(f, scratch);
+    }
+
+    private void compressAndEncode(int d, short[] f, byte[] out, int offset) {
+        kernel.compress(d, f);
+        ByteCodec.encode(d, f, out, offset);
+    }
+
+    private void decodeAndDecompress(int d, byte[] in, int offset, short[] f) {
+        ByteCodec.decode(d, in, offset, f);
+        kernel.decompress(d, f);
+    }
+}

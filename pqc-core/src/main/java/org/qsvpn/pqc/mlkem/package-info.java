@@ -1,0 +1,2 @@
+/** ML-KEM, the module-lattice key encapsulation mechanism of FIPS 203. Start at {@link org.qsvpn.pqc.mlkem.MlKem}. */
+package org.qsvpn.pqc.mlkem;

@@ -1,0 +1,21 @@
+package org.qsvpn.config;
+
+import java.util.Optional;
+
+/**
+ * How a client gets its user name and password.
+ *
+ * @param source empty if they are asked for
+ * @param cache whether the password may be kept after use
+ */
+public record Login(Optional<Material> source, boolean cache, Retry retry) {
+    /** What to do when the server refuses them. */
+    public enum Retry {
+        /** Exit. */
+        NONE,
+        /** Try the same again. */
+        NO_INTERACT,
+        /** Ask anew. */
+        INTERACT
+    }
+}

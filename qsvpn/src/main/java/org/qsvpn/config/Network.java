@@ -1,0 +1,29 @@
+package org.qsvpn.config;
+
+import java.util.List;
+import java.util.Optional;
+import org.qsvpn.net.IpAddress;
+
+/**
+ * What the tunnel changes on its host.
+ *
+ * @param gateway4 what {@link Target.Keyword#VPN_GATEWAY} means in an IPv4 route
+ * @param gateway6 the same for IPv6
+ * @param setAddresses false if a script sets the addresses instead
+ * @param setRoutes false if a script adds the routes instead
+ */
+public record Network(
+        Topology topology,
+        Optional<InterfaceAddress> ipv4,
+        Optional<InterfaceAddress> ipv6,
+        Optional<IpAddress> gateway4,
+        Optional<IpAddress> gateway6,
+        List<Route> routes,
+        Optional<Redirect> redirect,
+        Dns dns,
+        boolean setAddresses,
+        boolean setRoutes) {
+    public Network {
+        routes = List.copyOf(routes);
+    }
+}

@@ -1,0 +1,7 @@
+package org.qsvpn.config;
+
+/** What carries the tunnel. */
+public enum Protocol {
+    UDP,
+    TCP
+}

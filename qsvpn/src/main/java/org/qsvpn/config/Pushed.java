@@ -1,0 +1,34 @@
+package org.qsvpn.config;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.qsvpn.wire.DataCipher;
+import org.qsvpn.wire.Framing;
+
+/**
+ * A client's settings for one session: its own, with what the server pushed merged in.
+ *
+ * @param cipher one of the client's own ciphers
+ * @param foreignOptions the dhcp-option lines, for scripts
+ */
+public record Pushed(
+        Network network,
+        Timers timers,
+        Framing framing,
+        int mtu,
+        Optional<MssFix> mssFix,
+        int exitNotify,
+        OptionalInt peerId,
+        Optional<DataCipher> cipher,
+        Set<String> protocolFlags,
+        Optional<AuthToken> authToken,
+        List<String> foreignOptions,
+        List<Note> notes) {
+    public Pushed {
+        protocolFlags = Set.copyOf(protocolFlags);
+        foreignOptions = List.copyOf(foreignOptions);
+        notes = List.copyOf(notes);
+    }
+}

@@ -1,0 +1,34 @@
+package org.qsvpn.config;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What only a server has.
+ *
+ * @param push the options for every client, with those that helper directives imply
+ * @param connectRate the limit on new sessions
+ * @param initialRate the limit on answers to first packets
+ * @param clientConfigRequired whether a client without a file in the directory is refused
+ */
+public record ServerOptions(
+        LinkOptions link,
+        Optional<Pool> pool4,
+        Optional<Pool> pool6,
+        Optional<PoolFile> poolFile,
+        List<String> push,
+        boolean clientToClient,
+        boolean duplicateCommonNames,
+        int maxClients,
+        Optional<Rate> connectRate,
+        Rate initialRate,
+        int maxRoutesPerClient,
+        Optional<Path> clientConfigDirectory,
+        boolean clientConfigRequired,
+        Authentication authentication)
+        implements Role {
+    public ServerOptions {
+        push = List.copyOf(push);
+    }
+}

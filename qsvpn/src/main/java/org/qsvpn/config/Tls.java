@@ -1,0 +1,30 @@
+package org.qsvpn.config;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The control channel's credentials and algorithms.
+ *
+ * @param groups key exchange groups in order of preference; empty for the post-quantum default
+ * @param cipherSuites TLS 1.3 suites in order of preference; empty for all
+ * @param maxPacketSize of a control packet, outer IP and UDP headers included
+ */
+public record Tls(
+        Optional<Material> ca,
+        Optional<Material> certificate,
+        List<Material> extraCertificates,
+        Optional<Material> key,
+        Optional<Material> pkcs12,
+        Optional<Material> passphrase,
+        Optional<Material> crl,
+        List<String> groups,
+        List<String> cipherSuites,
+        PeerRules peer,
+        int maxPacketSize) {
+    public Tls {
+        extraCertificates = List.copyOf(extraCertificates);
+        groups = List.copyOf(groups);
+        cipherSuites = List.copyOf(cipherSuites);
+    }
+}

@@ -1,0 +1,21 @@
+package org.qsvpn.config;
+
+import java.util.Optional;
+import org.qsvpn.wire.HmacDigest;
+import org.qsvpn.wire.KeyDirection;
+
+/**
+ * The protection of control packets under pre-shared keys. At most one key is present, except that
+ * a server may have a tls-crypt-v2 key beside one of the others.
+ *
+ * @param direction for tls-auth
+ * @param digest for tls-auth
+ * @param forceCookie for a tls-crypt-v2 server: refuse clients that cannot resend their wrapped key
+ */
+public record WrappingOptions(
+        Optional<Material> tlsAuth,
+        KeyDirection direction,
+        HmacDigest digest,
+        Optional<Material> tlsCrypt,
+        Optional<Material> tlsCryptV2,
+        boolean forceCookie) {}

@@ -23,7 +23,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <jackson.version>2.23.0</jackson.version>
     <jmh.version>1.37</jmh.version>
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone.options>
+    <!-- Modules with a launcher set this to package. -->
+    <launcher.phase>none</launcher.phase>
+    <!-- The profile "checks" replaces these two. -->
+    <main.lint>-Xlint:none</main.lint>
+    <main.plugin>-nowarn</main.plugin>
     <test.jvm.options>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</test.jvm.options>
   </properties>
 
@@ -125,7 +129,7 @@
           <executions>
             <execution>
               <id>launcher-libraries</id>
-              <phase>package</phase>
+              <phase>${launcher.phase}</phase>
               <goals>
                 <goal>copy-dependencies</goal>
               </goals>
@@ -138,7 +142,7 @@
             </execution>
             <execution>
               <id>launcher-stamp</id>
-              <phase>package</phase>
+              <phase>${launcher.phase}</phase>
               <goals>
                 <goal>build-classpath</goal>
               </goals>
@@ -176,6 +180,8 @@
             <!-- A forked compiler is short-lived: the optimising tier costs more than it gains. -->
             <arg>-J-XX:TieredStopAtLevel=1</arg>
             <arg>-J-XX:+UseSerialGC</arg>
+            <!-- Linking an invokedynamic concatenation costs a cold JVM milliseconds. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
           <fork>true</fork>
         </configuration>
@@ -278,8 +284,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xlint:all,-incubating</arg>
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} ${nullaway.options}</arg>
+                    <arg>${main.lint}</arg>
+                    <arg>${main.plugin}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -288,7 +294,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:-incubating</arg>
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -297,7 +303,8 @@
         </plugins>
       </build>
       <properties>
-        <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.qsvpn -XepOpt:NullAway:JSpecifyMode=true</nullaway.options>
+        <main.lint>-Xlint:all,-incubating</main.lint>
+        <main.plugin>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.qsvpn -XepOpt:NullAway:JSpecifyMode=true</main.plugin>
       </properties>
     </profile>
   </profiles>

@@ -19,6 +19,41 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>properties</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Release 17 has no javax.crypto.KEM, so its adapter is compiled for 17 against JDK 25's classes. -->
+            <id>kem-adapter</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java-kem</root>
+              </compileSourceRoots>
+              <release>${no.release}</release>
+              <source>17</source>
+              <target>17</target>
+              <compilerArgs combine.children="append">
+                <arg>--module-path=${org.jspecify:jspecify:jar}</arg>
+                <arg>${main.lint},-options</arg>
+                <arg>${main.plugin}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The other modules' tests share org.qsvpn.testing. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

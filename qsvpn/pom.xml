@@ -14,6 +14,7 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <launcher.phase>package</launcher.phase>
   </properties>
 
   <dependencies>

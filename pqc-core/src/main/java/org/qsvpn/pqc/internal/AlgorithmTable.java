@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.qsvpn.pqc.Algorithm;
+import org.qsvpn.pqc.mldsa.MlDsa;
+import org.qsvpn.pqc.mlkem.MlKem;
 
 /** The name, family and OID of every parameter set. Reading the table loads no algorithm. */
 public final class AlgorithmTable {
@@ -70,6 +72,8 @@ public final class AlgorithmTable {
 
         private Algorithm[] load() {
             return switch (this) {
+                case ML_KEM -> MlKem.values();
+                case ML_DSA -> MlDsa.values();
                 default -> new Algorithm[0];
             };
         }

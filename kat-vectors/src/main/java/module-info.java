@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Known answers and constant-time evidence. Nothing that is shipped uses it. */
+@NullMarked
+module org.qsvpn.kat {
+    requires static org.jspecify;
+    requires com.fasterxml.jackson.databind;
+    requires info.picocli;
+    requires org.objectweb.asm.tree.analysis;
+    requires org.qsvpn.pqc;
+
+    opens org.qsvpn.kat.flow to
+            com.fasterxml.jackson.databind;
+}

@@ -1,0 +1,49 @@
+package org.qsvpn.kat.flow;
+
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.qsvpn.pqc.internal.Declassified;
+
+/**
+ * The outcome of the bytecode check on a package and those below it.
+ *
+ * @param entryPoints how many methods are marked as starting points
+ * @param methodsReached the methods to which a secret was passed
+ * @param violations each place where a secret steers a branch, an index, a division or an unlisted JDK method
+ * @param exceptions the deliberate exceptions
+ */
+public record FlowCheck(
+        int entryPoints, List<String> methodsReached, List<String> violations, List<Excepted> exceptions) {
+    /** A method that is marked {@link Declassified}. */
+    public record Excepted(String method, Declassified.Scope scope, String reason) {}
+
+    /** Checks the classes in and below the package of {@code anchor}. */
+    public static FlowCheck of(Class<?> anchor) throws IOException {
+        ClassSet classes = ClassSet.around(anchor);
+        Map<String, String> violations = new TreeMap<>();
+        Set<Code> reached = new HashSet<>();
+        List<Code> entries = classes.methods().stream().filter(Code::isEntry).toList();
+        for (Code entry : entries) {
+            new Tracer(classes, new Tracer.Findings(violations, reached, entry)).trace(entry);
+        }
+        return new FlowCheck(
+                entries.size(),
+                reached.stream().map(Code::name).distinct().sorted().toList(),
+                violations.entrySet().stream()
+                        .map(violation -> violation.getKey() + " (from " + violation.getValue() + ")")
+                        .toList(),
+                classes.methods().stream()
+                        .flatMap(code -> code.mark(Declassified.class).stream()
+                                .map(mark -> new Excepted(
+                                        code.name(),
+                                        code.exception().orElseThrow(),
+                                        Marks.element(mark, "value")
+                                                .orElseThrow()
+                                                .toString())))
+                        .toList());
+    }
+}

@@ -1,0 +1,35 @@
+import org.jspecify.annotations.NullMarked;
+
+/** ML-KEM, ML-DSA, SLH-DSA and Falcon, with a typed API and a JCA provider. */
+@NullMarked
+@SuppressWarnings("module") // The modules that it exports to are built later.
+module org.qsvpn.pqc {
+    requires static org.jspecify;
+    requires static jdk.incubator.vector;
+    requires static jdk.management;
+
+    exports org.qsvpn.pqc;
+    exports org.qsvpn.pqc.jca;
+    exports org.qsvpn.pqc.mldsa;
+    exports org.qsvpn.pqc.mlkem;
+    exports org.qsvpn.pqc.internal to
+            org.qsvpn.x509,
+            org.qsvpn.tls,
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.der to
+            org.qsvpn.x509;
+    exports org.qsvpn.pqc.internal.keyinfo to
+            org.qsvpn.x509;
+    exports org.qsvpn.pqc.internal.keccak to
+            org.qsvpn.x509,
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.kernel to
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.mldsa to
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.mlkem to
+            org.qsvpn.kat;
+
+    provides java.security.Provider with
+            org.qsvpn.pqc.jca.PqcProvider;
+}

@@ -1,0 +1,8 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Post-quantum, composite and classical keys, certificates and path validation. */
+@NullMarked
+module org.qsvpn.x509 {
+    requires static org.jspecify;
+    requires transitive org.qsvpn.pqc;
+}

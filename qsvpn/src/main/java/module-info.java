@@ -1,0 +1,17 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The VPN and its commands. It has no public API. */
+@NullMarked
+module org.qsvpn {
+    requires static org.jspecify;
+    requires com.fasterxml.jackson.databind;
+    requires info.picocli;
+    requires java.management;
+    requires jdk.httpserver;
+    requires jdk.net;
+    requires jdk.unsupported;
+    requires org.qsvpn.tls;
+
+    opens org.qsvpn.cli.main to
+            info.picocli;
+}

@@ -2,6 +2,7 @@ package org.qsvpn.pqc;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.qsvpn.pqc.internal.falcon.FalconKernels;
 import org.qsvpn.pqc.internal.keccak.KeccakKernels;
 import org.qsvpn.pqc.internal.kernel.KernelSwitch;
 import org.qsvpn.pqc.internal.mldsa.MlDsaKernels;
@@ -53,7 +54,7 @@ public final class Kernels {
     }
 
     private static List<KernelSwitch<?>> switches() {
-        return List.of(KeccakKernels.SWITCH, MlKemKernels.SWITCH, MlDsaKernels.SWITCH);
+        return List.of(KeccakKernels.SWITCH, MlKemKernels.SWITCH, MlDsaKernels.SWITCH, FalconKernels.SWITCH);
     }
 
     private static KernelSwitch<?> named(String family) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.qsvpn.pqc.Algorithm;
+import org.qsvpn.pqc.falcon.Falcon;
 import org.qsvpn.pqc.mldsa.MlDsa;
 import org.qsvpn.pqc.mlkem.MlKem;
 
@@ -74,6 +75,7 @@ public final class AlgorithmTable {
             return switch (this) {
                 case ML_KEM -> MlKem.values();
                 case ML_DSA -> MlDsa.values();
+                case FALCON -> Falcon.values();
                 default -> new Algorithm[0];
             };
         }

@@ -1,0 +1,2 @@
+/** Falcon, the lattice signature scheme of NIST's third round. Start from {@link org.qsvpn.pqc.falcon.Falcon}. */
+package org.qsvpn.pqc.falcon;

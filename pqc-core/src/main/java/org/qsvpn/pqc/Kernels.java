@@ -7,6 +7,7 @@ import org.qsvpn.pqc.internal.keccak.KeccakKernels;
 import org.qsvpn.pqc.internal.kernel.KernelSwitch;
 import org.qsvpn.pqc.internal.mldsa.MlDsaKernels;
 import org.qsvpn.pqc.internal.mlkem.MlKemKernels;
+import org.qsvpn.pqc.internal.slhdsa.Sha2Kernels;
 
 /**
  * Tells whether each family of algorithms runs on plain Java or on the Vector API, and why. Both give the same results.
@@ -54,7 +55,12 @@ public final class Kernels {
     }
 
     private static List<KernelSwitch<?>> switches() {
-        return List.of(KeccakKernels.SWITCH, MlKemKernels.SWITCH, MlDsaKernels.SWITCH, FalconKernels.SWITCH);
+        return List.of(
+                KeccakKernels.SWITCH,
+                MlKemKernels.SWITCH,
+                MlDsaKernels.SWITCH,
+                Sha2Kernels.SWITCH,
+                FalconKernels.SWITCH);
     }
 
     private static KernelSwitch<?> named(String family) {

@@ -7,6 +7,7 @@ import org.qsvpn.pqc.Algorithm;
 import org.qsvpn.pqc.falcon.Falcon;
 import org.qsvpn.pqc.mldsa.MlDsa;
 import org.qsvpn.pqc.mlkem.MlKem;
+import org.qsvpn.pqc.slhdsa.SlhDsa;
 
 /** The name, family and OID of every parameter set. Reading the table loads no algorithm. */
 public final class AlgorithmTable {
@@ -75,8 +76,8 @@ public final class AlgorithmTable {
             return switch (this) {
                 case ML_KEM -> MlKem.values();
                 case ML_DSA -> MlDsa.values();
+                case SLH_DSA -> SlhDsa.values();
                 case FALCON -> Falcon.values();
-                default -> new Algorithm[0];
             };
         }
     }

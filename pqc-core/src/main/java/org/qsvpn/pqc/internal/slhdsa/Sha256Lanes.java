@@ -1,0 +1,140 @@
+package org.qsvpn.pqc.internal.slhdsa;
+
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.ROR;
+import static jdk.incubator.vector.VectorOperators.XOR;
+
+import java.util.Arrays;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * SHA-256 (FIPS 180-4, 6.2) with one message in each vector lane. Word w of lane i is at {@code w * WIDTH + i}. No helper
+ * takes a vector, as one that crosses a call is put on the heap.
+ */
+final class Sha256Lanes extends Sha2Lanes implements Lanes.Chaining {
+    static final int BLOCK_SIZE = 64;
+
+    private static final VectorSpecies<Integer> SPECIES =
+            IntVector.SPECIES_PREFERRED.vectorBitSize() > 512 ? IntVector.SPECIES_512 : IntVector.SPECIES_PREFERRED;
+    private static final int WIDTH = SPECIES.length();
+    private static final int ROUNDS = 64;
+    private static final int[] K = Sha2Constants.highHalves(Sha2Constants.roundConstants());
+    private static final int[] INITIAL_STATE = Sha2Constants.highHalves(Sha2Constants.initialState());
+
+    private final int[] seeded = new int[8 * WIDTH];
+    private final int[] state = new int[8 * WIDTH];
+    private final int[] schedule = new int[ROUNDS * WIDTH];
+    private final int nodeInts;
+    private int[] input = new int[0];
+
+    Sha256Lanes(int n, byte[] pk) {
+        super(BLOCK_SIZE, n);
+        nodeInts = n / Integer.BYTES;
+        for (int word = 0; word < 8; word++) {
+            Arrays.fill(seeded, word * WIDTH, (word + 1) * WIDTH, INITIAL_STATE[word]);
+        }
+        loadSeed(pk);
+        compress(0);
+        System.arraycopy(state, 0, seeded, 0, state.length);
+    }
+
+    @Override
+    public int width() {
+        return WIDTH;
+    }
+
+    @Override
+    void clearInput(int blockCount) {
+        Arrays.fill(input, 0);
+        if (input.length < blockCount * 16 * WIDTH) {
+            input = new int[blockCount * 16 * WIDTH];
+        }
+    }
+
+    @Override
+    void putInput(int word, int lane, long value) {
+        input[2 * word * WIDTH + lane] = (int) (value >>> 32);
+        input[(2 * word + 1) * WIDTH + lane] = (int) value;
+    }
+
+    @Override
+    long digestWord(int word, int lane) {
+        return ((long) state[2 * word * WIDTH + lane] << 32)
+                | Integer.toUnsignedLong(state[(2 * word + 1) * WIDTH + lane]);
+    }
+
+    /** Each round also extends the schedule, which fills the time that the round's chain of dependent steps leaves. */
+    @Override
+    void compress(int block) {
+        int[] before = block == 0 ? seeded : state;
+        int[] w = schedule;
+        System.arraycopy(input, block * 16 * WIDTH, w, 0, 16 * WIDTH);
+        IntVector a = IntVector.fromArray(SPECIES, before, 0);
+        IntVector b = IntVector.fromArray(SPECIES, before, WIDTH);
+        IntVector c = IntVector.fromArray(SPECIES, before, 2 * WIDTH);
+        IntVector d = IntVector.fromArray(SPECIES, before, 3 * WIDTH);
+        IntVector e = IntVector.fromArray(SPECIES, before, 4 * WIDTH);
+        IntVector f = IntVector.fromArray(SPECIES, before, 5 * WIDTH);
+        IntVector g = IntVector.fromArray(SPECIES, before, 6 * WIDTH);
+        IntVector h = IntVector.fromArray(SPECIES, before, 7 * WIDTH);
+        for (int t = 0; t < ROUNDS; t++) {
+            IntVector w0 = IntVector.fromArray(SPECIES, w, t * WIDTH);
+            if (t < ROUNDS - 16) {
+                IntVector w1 = IntVector.fromArray(SPECIES, w, (t + 1) * WIDTH);
+                IntVector w9 = IntVector.fromArray(SPECIES, w, (t + 9) * WIDTH);
+                IntVector w14 = IntVector.fromArray(SPECIES, w, (t + 14) * WIDTH);
+                IntVector sigma0 =
+                        w1.lanewise(ROR, 7).lanewise(XOR, w1.lanewise(ROR, 18)).lanewise(XOR, w1.lanewise(LSHR, 3));
+                IntVector sigma1 = w14.lanewise(ROR, 17)
+                        .lanewise(XOR, w14.lanewise(ROR, 19))
+                        .lanewise(XOR, w14.lanewise(LSHR, 10));
+                w0.add(sigma0).add(w9).add(sigma1).intoArray(w, (t + 16) * WIDTH);
+            }
+            IntVector sum0 =
+                    a.lanewise(ROR, 2).lanewise(XOR, a.lanewise(ROR, 13)).lanewise(XOR, a.lanewise(ROR, 22));
+            IntVector sum1 =
+                    e.lanewise(ROR, 6).lanewise(XOR, e.lanewise(ROR, 11)).lanewise(XOR, e.lanewise(ROR, 25));
+            IntVector choice = f.lanewise(XOR, g).and(e).lanewise(XOR, g);
+            IntVector majority = b.lanewise(XOR, c).and(a).lanewise(XOR, b.and(c));
+            IntVector t1 = w0.add(K[t]).add(h).add(choice).add(sum1);
+            h = g;
+            g = f;
+            f = e;
+            e = d.add(t1);
+            d = c;
+            c = b;
+            b = a;
+            a = sum0.add(majority).add(t1);
+        }
+        a.add(IntVector.fromArray(SPECIES, before, 0)).intoArray(state, 0);
+        b.add(IntVector.fromArray(SPECIES, before, WIDTH)).intoArray(state, WIDTH);
+        c.add(IntVector.fromArray(SPECIES, before, 2 * WIDTH)).intoArray(state, 2 * WIDTH);
+        d.add(IntVector.fromArray(SPECIES, before, 3 * WIDTH)).intoArray(state, 3 * WIDTH);
+        e.add(IntVector.fromArray(SPECIES, before, 4 * WIDTH)).intoArray(state, 4 * WIDTH);
+        f.add(IntVector.fromArray(SPECIES, before, 5 * WIDTH)).intoArray(state, 5 * WIDTH);
+        g.add(IntVector.fromArray(SPECIES, before, 6 * WIDTH)).intoArray(state, 6 * WIDTH);
+        h.add(IntVector.fromArray(SPECIES, before, 7 * WIDTH)).intoArray(state, 7 * WIDTH);
+    }
+
+    /** Word 5 holds the end of the hash address and the first two bytes of the message. */
+    @Override
+    public void feedBack() {
+        IntVector carried =
+                IntVector.fromArray(SPECIES, input, 5 * WIDTH).add(1 << 16).and(0xFFFF0000);
+        for (int word = 0; word < nodeInts; word++) {
+            IntVector digest = IntVector.fromArray(SPECIES, state, word * WIDTH);
+            carried.or(digest.lanewise(LSHR, 16)).intoArray(input, (5 + word) * WIDTH);
+            carried = digest.lanewise(LSHL, 16);
+        }
+        carried.or(0x8000).intoArray(input, (5 + nodeInts) * WIDTH);
+    }
+
+    @Override
+    public void wipe() {
+        Arrays.fill(input, 0);
+        Arrays.fill(schedule, 0);
+        Arrays.fill(state, 0);
+    }
+}

@@ -1,0 +1,2 @@
+/** SLH-DSA, the hash-based signature scheme of FIPS 205. Start at {@link org.qsvpn.pqc.slhdsa.SlhDsa}. */
+package org.qsvpn.pqc.slhdsa;

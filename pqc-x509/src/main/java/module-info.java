@@ -2,7 +2,9 @@ import org.jspecify.annotations.NullMarked;
 
 /** Post-quantum, composite and classical keys, certificates and path validation. */
 @NullMarked
+@SuppressWarnings("module") // The digits are no version.
 module org.qsvpn.x509 {
     requires static org.jspecify;
     requires transitive org.qsvpn.pqc;
+
 }

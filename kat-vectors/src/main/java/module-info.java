@@ -9,5 +9,6 @@ module org.qsvpn.kat {
     requires org.objectweb.asm.tree.analysis;
     requires org.qsvpn.pqc;
 
-    opens org.qsvpn.kat.flow to com.fasterxml.jackson.databind;
+    opens org.qsvpn.kat.flow to
+            com.fasterxml.jackson.databind;
 }

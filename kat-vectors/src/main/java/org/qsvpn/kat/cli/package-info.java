@@ -1,0 +1,2 @@
+/** The {@code kat} command. */
+package org.qsvpn.kat.cli;

@@ -1,0 +1,25 @@
+package org.qsvpn.kat.files;
+
+import java.util.List;
+
+/**
+ * One row of the manifest.
+ *
+ * @param name the path below the vector folder
+ * @param digests the SHA-256 of the uncompressed upstream file, then that of any equivalent copy
+ */
+public record PinnedFile(
+        String name, String repository, String commit, String path, List<String> digests, String credit) {
+    /** Returns every file that the report reads. */
+    public static List<PinnedFile> manifest() {
+        return Contents.table(PinnedFile.class, "manifest.tsv").stream()
+                .map(row -> new PinnedFile(
+                        row.get(0),
+                        row.get(1),
+                        row.get(2),
+                        row.get(3),
+                        List.of(row.get(4).split(",", -1)),
+                        row.get(5)))
+                .toList();
+    }
+}

@@ -1,0 +1,2 @@
+/** The vector files: where each comes from, reading them, and downloading them. */
+package org.qsvpn.kat.files;

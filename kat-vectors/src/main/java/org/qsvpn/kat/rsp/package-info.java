@@ -1,0 +1,2 @@
+/** Writes and reads the text of NIST's KAT files. */
+package org.qsvpn.kat.rsp;

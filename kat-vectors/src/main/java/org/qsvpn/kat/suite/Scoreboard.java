@@ -1,0 +1,83 @@
+package org.qsvpn.kat.suite;
+
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Runs cases and counts them. A case that throws has failed. */
+final class Scoreboard {
+    private static final int NOTES_KEPT = 5;
+
+    /** What a row of the report stands for. */
+    record Kind(String set, String mode, String source) {}
+
+    /** One case, or several under one digest. */
+    interface Check {
+        boolean holds() throws GeneralSecurityException, IOException;
+    }
+
+    private final Depth depth;
+    private final Consumer<String> progress;
+    private final Map<Kind, Tally> tallies = new LinkedHashMap<>();
+
+    Scoreboard(Depth depth, Consumer<String> progress) {
+        this.depth = depth;
+        this.progress = progress;
+    }
+
+    void check(Kind kind, String id, Depth needed, Check check) {
+        checkTogether(kind, id, 1, needed, check);
+    }
+
+    /** Runs {@code cases} cases that pass or fail as one. */
+    void checkTogether(Kind kind, String id, int cases, Depth needed, Check check) {
+        if (needed.compareTo(depth) > 0) {
+            leaveOut(kind, cases, needed == Depth.FULL ? "slow: needs --full" : "slow: left out by --quick");
+            return;
+        }
+        progress.accept(kind.set() + " " + kind.mode());
+        try {
+            if (check.holds()) {
+                add(kind, cases, 0, 0, List.of());
+            } else {
+                add(kind, 0, cases, 0, List.of(id + ": wrong answer"));
+            }
+        } catch (GeneralSecurityException | IOException | RuntimeException | AssertionError e) {
+            add(kind, 0, cases, 0, List.of(id + ": " + e));
+        }
+    }
+
+    void leaveOut(Kind kind, int cases, String reason) {
+        add(kind, 0, 0, cases, List.of(reason));
+    }
+
+    void fail(Kind kind, String reason) {
+        add(kind, 0, 1, 0, List.of(reason));
+    }
+
+    List<Tally> tallies() {
+        return new ArrayList<>(tallies.values());
+    }
+
+    private void add(Kind kind, int passed, int failed, int leftOut, List<String> notes) {
+        tallies.merge(
+                kind,
+                new Tally(kind.set(), kind.mode(), kind.source(), passed, failed, leftOut, notes),
+                (old, more) -> new Tally(
+                        old.set(),
+                        old.mode(),
+                        old.source(),
+                        old.passed() + passed,
+                        old.failed() + failed,
+                        old.leftOut() + leftOut,
+                        Stream.concat(old.notes().stream(), notes.stream())
+                                .distinct()
+                                .limit(NOTES_KEPT)
+                                .toList()));
+    }
+}

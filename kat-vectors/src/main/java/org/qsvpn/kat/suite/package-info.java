@@ -1,0 +1,2 @@
+/** Runs the known answers on the twin that this JVM uses, and keeps the score. */
+package org.qsvpn.kat.suite;

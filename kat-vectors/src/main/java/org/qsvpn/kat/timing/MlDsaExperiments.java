@@ -1,0 +1,52 @@
+package org.qsvpn.kat.timing;
+
+import java.util.List;
+import org.qsvpn.pqc.internal.mldsa.MlDsaKernel;
+import org.qsvpn.pqc.internal.mldsa.MlDsaKernels;
+import org.qsvpn.pqc.internal.mldsa.MlDsaParameters;
+
+/** The steps of ML-DSA signing that handle secrets. A whole signature takes a varying, public number of rounds. */
+final class MlDsaExperiments {
+    private static final int Q = 8380417;
+    private static final int N = 256;
+
+    private MlDsaExperiments() {}
+
+    static List<Experiment> all() {
+        MlDsaKernel kernel = MlDsaKernels.SWITCH.select(0);
+        double[] scratch = new double[N];
+        int[] out = new int[N];
+        return List.of(
+                new Experiment("ML-DSA mask unpacking", inputs -> {
+                    byte[] stream = inputs.bytes(new byte[3 * N]);
+                    return () -> {
+                        kernel.bitUnpack(stream, 0, 1 << 19, 20, out);
+                        return out;
+                    };
+                }),
+                new Experiment("ML-DSA NTT, product and inverse", inputs -> {
+                    int[][] w = {inputs.polynomial(Q)};
+                    return () -> {
+                        kernel.ntt(w[0], w[0], scratch);
+                        kernel.innerProduct(w, w, out, scratch);
+                        return out;
+                    };
+                }),
+                new Experiment("ML-DSA decomposition", inputs -> {
+                    int[] w = inputs.polynomial(Q);
+                    MlDsaParameters[] sets = MlDsaParameters.values();
+                    return () -> {
+                        for (MlDsaParameters set : sets) {
+                            kernel.highBits(set, w, out);
+                            kernel.lowBits(set, w, out);
+                        }
+                        return out;
+                    };
+                }),
+                new Experiment("ML-DSA norm check and hints", inputs -> {
+                    int[] w = inputs.polynomial(Q);
+                    int[] zero = new int[N];
+                    return () -> (double) (kernel.reachesMask(w, Q / 2) + kernel.markDifferences(w, zero, out));
+                }));
+    }
+}

@@ -1,0 +1,48 @@
+package org.qsvpn.kat.report;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.qsvpn.kat.flow.ClassSet;
+import org.qsvpn.kat.flow.Code;
+import org.qsvpn.testing.Prerequisites;
+
+class MandatoryCheckTest {
+    @Test
+    void namesOnlyTestsThatExist() throws Exception {
+        Set<String> tests = ClassSet.around(Class.forName("org.qsvpn.pqc.SecretTest")).methods().stream()
+                .map(Code::name)
+                .collect(Collectors.toSet());
+        for (MandatoryCheck check : MandatoryCheck.all()) {
+            assertTrue(tests.contains(check.test()), check.toString());
+        }
+    }
+
+    @Test
+    void standsInTheManual() throws IOException {
+        String page = """
+                # Mandatory checks
+
+                Each check that FIPS 203, 204 and 205 and Falcon 1.2 demand, the method in `pqc-core` that makes it, and the test that
+                fails without it. The table comes from the `@Enforces` marks in the code, and `MandatoryCheckTest` holds it current.
+
+                | Rule | Made by | Test |
+                |---|---|---|
+                """
+                + MandatoryCheck.all().stream()
+                        .map(check -> "| %s | `%s` | `%s` |\n"
+                                .formatted(check.rule().replace("|", "\\|"), check.code(), check.test()))
+                        .collect(Collectors.joining());
+        Path current = Files.writeString(Path.of("target/checks.md"), page);
+        assertEquals(
+                page,
+                Files.readString(Prerequisites.checkout().resolve("docs/checks.md")),
+                "copy " + current.toAbsolutePath() + " to docs");
+    }
+}

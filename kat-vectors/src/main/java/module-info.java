@@ -9,10 +9,16 @@ module org.qsvpn.kat {
     requires org.objectweb.asm.tree.analysis;
     requires org.qsvpn.pqc;
 
-    opens org.qsvpn.kat.cli to info.picocli;
-    opens org.qsvpn.kat.files to com.fasterxml.jackson.databind;
-    opens org.qsvpn.kat.flow to com.fasterxml.jackson.databind;
-    opens org.qsvpn.kat.report to com.fasterxml.jackson.databind;
-    opens org.qsvpn.kat.suite to com.fasterxml.jackson.databind;
-    opens org.qsvpn.kat.timing to com.fasterxml.jackson.databind;
+    opens org.qsvpn.kat.cli to
+            info.picocli;
+    opens org.qsvpn.kat.files to
+            com.fasterxml.jackson.databind;
+    opens org.qsvpn.kat.flow to
+            com.fasterxml.jackson.databind;
+    opens org.qsvpn.kat.report to
+            com.fasterxml.jackson.databind;
+    opens org.qsvpn.kat.suite to
+            com.fasterxml.jackson.databind;
+    opens org.qsvpn.kat.timing to
+            com.fasterxml.jackson.databind;
 }

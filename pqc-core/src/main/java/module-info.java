@@ -14,15 +14,28 @@ module org.qsvpn.pqc {
     exports org.qsvpn.pqc.mldsa;
     exports org.qsvpn.pqc.mlkem;
     exports org.qsvpn.pqc.slhdsa;
-    exports org.qsvpn.pqc.internal to org.qsvpn.x509, org.qsvpn.tls, org.qsvpn.kat;
-    exports org.qsvpn.pqc.internal.der to org.qsvpn.x509;
-    exports org.qsvpn.pqc.internal.keyinfo to org.qsvpn.x509;
-    exports org.qsvpn.pqc.internal.keccak to org.qsvpn.x509, org.qsvpn.kat;
-    exports org.qsvpn.pqc.internal.falcon to org.qsvpn.kat;
-    exports org.qsvpn.pqc.internal.kernel to org.qsvpn.kat;
-    exports org.qsvpn.pqc.internal.mldsa to org.qsvpn.kat;
-    exports org.qsvpn.pqc.internal.mlkem to org.qsvpn.kat;
-    exports org.qsvpn.pqc.internal.slhdsa to org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal to
+            org.qsvpn.x509,
+            org.qsvpn.tls,
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.der to
+            org.qsvpn.x509;
+    exports org.qsvpn.pqc.internal.keyinfo to
+            org.qsvpn.x509;
+    exports org.qsvpn.pqc.internal.keccak to
+            org.qsvpn.x509,
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.falcon to
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.kernel to
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.mldsa to
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.mlkem to
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.slhdsa to
+            org.qsvpn.kat;
 
-    provides java.security.Provider with org.qsvpn.pqc.jca.PqcProvider;
+    provides java.security.Provider with
+            org.qsvpn.pqc.jca.PqcProvider;
 }

@@ -5,5 +5,4 @@ import org.jspecify.annotations.NullMarked;
 module org.qsvpn.tls {
     requires static org.jspecify;
     requires transitive org.qsvpn.x509;
-
 }

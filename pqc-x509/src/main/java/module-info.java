@@ -6,5 +6,4 @@ import org.jspecify.annotations.NullMarked;
 module org.qsvpn.x509 {
     requires static org.jspecify;
     requires transitive org.qsvpn.pqc;
-
 }

@@ -12,5 +12,6 @@ module org.qsvpn {
     requires jdk.unsupported;
     requires org.qsvpn.tls;
 
-    opens org.qsvpn.cli.main to info.picocli;
+    opens org.qsvpn.cli.main to
+            info.picocli;
 }

@@ -6,4 +6,9 @@ import org.jspecify.annotations.NullMarked;
 module org.qsvpn.x509 {
     requires static org.jspecify;
     requires transitive org.qsvpn.pqc;
+
+    exports org.qsvpn.x509;
+    exports org.qsvpn.x509.issue;
+    exports org.qsvpn.x509.keys;
+    exports org.qsvpn.x509.path;
 }

@@ -31,6 +31,11 @@ public final class DerReader {
         return new DerReader(bytes, 0, bytes.length);
     }
 
+    /** Reads {@code bytes} in place, from {@code offset} on. */
+    public static DerReader of(byte[] bytes, int offset) {
+        return new DerReader(bytes, offset, bytes.length);
+    }
+
     /** Returns the inside of the one SEQUENCE that fills {@code bytes}. */
     public static DerReader ofSequence(byte[] bytes) throws EncodingException {
         return of(bytes).last(Tag.SEQUENCE);

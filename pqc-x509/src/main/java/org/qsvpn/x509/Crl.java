@@ -1,0 +1,173 @@
+package org.qsvpn.x509;
+
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.pqc.BadSignatureException;
+import org.qsvpn.pqc.EncodingException;
+import org.qsvpn.pqc.internal.der.DerReader;
+import org.qsvpn.pqc.internal.der.Tag;
+import org.qsvpn.x509.internal.Oids;
+import org.qsvpn.x509.internal.file.PemWriter;
+import org.qsvpn.x509.keys.PublicKeyInfo;
+import org.qsvpn.x509.keys.SigningScheme;
+
+/**
+ * A certificate revocation list that is well-formed, and no more: {@code PathValidator} checks its signature, dates and
+ * scope. It is immutable and equals another of the same bytes.
+ */
+@SuppressWarnings("exports") // Callers need not read JSpecify.
+public final class Crl {
+    private static final int MAX_SIZE = 64 << 20;
+
+    private final Signed signed;
+    private final Name issuer;
+    private final Instant thisUpdate;
+    private final @Nullable Instant nextUpdate;
+    private final Map<BigInteger, Revocation> entries = new LinkedHashMap<>();
+    private final Set<String> criticalEntryExtensions = new TreeSet<>();
+    private final List<Extension> extensions;
+    private final @Nullable BigInteger number;
+
+    private Crl(byte[] encoded) throws EncodingException {
+        signed = new Signed(encoded, MAX_SIZE);
+        DerReader fields = signed.fields();
+        if (fields.peek() == Tag.INTEGER && fields.natural(Tag.INTEGER) > 1) {
+            throw new EncodingException(EncodingException.Reason.UNSUPPORTED, "its version is above 2");
+        }
+        signed.readAlgorithm(fields);
+        issuer = Name.read(fields);
+        thisUpdate = fields.time();
+        nextUpdate = fields.atTime() ? fields.time() : null;
+        DerReader list = fields.optional(Tag.SEQUENCE);
+        while (list != null && list.hasMore()) {
+            Revocation entry = readEntry(list.sequence(), criticalEntryExtensions);
+            entries.putIfAbsent(entry.serialNumber(), entry);
+        }
+        extensions = Extension.readAll(fields.optional(Tag.constructed(0)));
+        fields.end();
+        Optional<Extension> numbered = Extension.find(extensions, Oids.CRL_NUMBER);
+        number = numbered.isPresent() ? numbered.get().reader().integer() : null;
+    }
+
+    private static Revocation readEntry(DerReader fields, Set<String> critical) throws EncodingException {
+        BigInteger serialNumber = fields.integer();
+        Instant date = fields.time();
+        Revocation.Reason reason = Revocation.Reason.UNSPECIFIED;
+        for (Extension extension : Extension.readAll(fields.hasMore() ? fields : null)) {
+            if (extension.oid().equals(Oids.REASON_CODE)) {
+                reason = Revocation.Reason.ofCode(extension.reader().natural(Tag.ENUMERATED));
+            }
+            if (extension.isCritical()) {
+                critical.add(extension.oid());
+            }
+        }
+        return new Revocation(serialNumber, date, reason);
+    }
+
+    /** Reads exactly one CRL in DER, of at most 64 MiB, in time linear in its size. */
+    public static Crl parse(byte[] encoded) throws EncodingException {
+        try {
+            return new Crl(encoded);
+        } catch (EncodingException e) {
+            throw Signed.in("CRL", e);
+        }
+    }
+
+    /** Returns the signer's name. */
+    public Name issuer() {
+        return issuer;
+    }
+
+    /** Returns when the list was made. */
+    public Instant thisUpdate() {
+        return thisUpdate;
+    }
+
+    /** Returns when the list expires, if it does. */
+    public Optional<Instant> nextUpdate() {
+        return Optional.ofNullable(nextUpdate);
+    }
+
+    /** Returns the list's place in its issuer's series, if it has one. */
+    public Optional<BigInteger> number() {
+        return Optional.ofNullable(number);
+    }
+
+    /** Returns how many serial numbers are listed. */
+    public int size() {
+        return entries.size();
+    }
+
+    /** Returns the entries in their order. */
+    public List<Revocation> revocations() {
+        return List.copyOf(entries.values());
+    }
+
+    /** Finds an entry, in a time that does not grow with the list. */
+    public Optional<Revocation> revocation(BigInteger serialNumber) {
+        return Optional.ofNullable(entries.get(serialNumber));
+    }
+
+    /** Tells whether this list bears the name of the certificate's issuer and holds its serial number. */
+    public boolean revokes(Certificate certificate) {
+        return entries.containsKey(certificate.serialNumber()) && issuer.equals(certificate.issuer());
+    }
+
+    /** Returns the extensions of the list itself. */
+    public List<Extension> extensions() {
+        return extensions;
+    }
+
+    /** Finds an extension of the list itself by its dotted OID. */
+    public Optional<Extension> extension(String oid) {
+        return Extension.find(extensions, oid);
+    }
+
+    /** Returns the OIDs of the extensions that any entry marks as critical. */
+    public Set<String> criticalEntryExtensions() {
+        return Collections.unmodifiableSet(criticalEntryExtensions);
+    }
+
+    /** Returns the scheme that the issuer signed under. */
+    public SigningScheme signatureScheme() throws EncodingException {
+        return signed.scheme();
+    }
+
+    /** Verifies the issuer's signature, and nothing else. Doing so again with the same key costs nothing. */
+    public void verifySignature(PublicKeyInfo issuerKey) throws BadSignatureException {
+        signed.verify(issuerKey);
+    }
+
+    /** Returns a copy of the DER. */
+    public byte[] encoded() {
+        return signed.encoded();
+    }
+
+    /** Returns an {@code X509 CRL} block. */
+    public String toPem() {
+        return PemWriter.text("X509 CRL", encoded());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Crl crl && signed.equals(crl.signed);
+    }
+
+    @Override
+    public int hashCode() {
+        return signed.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "the CRL of " + issuer;
+    }
+}

@@ -1,0 +1,135 @@
+package org.qsvpn.x509.issue;
+
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.qsvpn.pqc.internal.SystemRandom;
+import org.qsvpn.pqc.internal.der.Der;
+import org.qsvpn.pqc.internal.der.Tag;
+import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.Crl;
+import org.qsvpn.x509.Extension;
+import org.qsvpn.x509.KeyUsage;
+import org.qsvpn.x509.Name;
+import org.qsvpn.x509.Revocation;
+import org.qsvpn.x509.internal.Oids;
+import org.qsvpn.x509.keys.PrivateKeyInfo;
+import org.qsvpn.x509.keys.SigningScheme;
+
+/** Makes a complete CRL. Unless told otherwise it is valid from an hour ago, and for 180 days. */
+public final class CrlBuilder {
+    private static final Duration LIFETIME = Duration.ofDays(180);
+
+    private final Map<BigInteger, Revocation> entries = new LinkedHashMap<>();
+
+    /** The issuers of what was added, since a serial number means nothing on another CA's list. */
+    private final Set<Name> issuers = new HashSet<>();
+
+    private BigInteger number = BigInteger.ONE;
+    private Instant thisUpdate;
+    private Instant nextUpdate;
+
+    private CrlBuilder() {
+        Instant now = Instant.now();
+        thisUpdate = now.minus(Signing.CLOCK_SKEW);
+        nextUpdate = now.plus(LIFETIME);
+    }
+
+    /** Starts an empty list with the number 1. */
+    public static CrlBuilder create() {
+        return new CrlBuilder();
+    }
+
+    /** Starts the successor of a list, with its entries and the next number. The caller vouches for that list. */
+    public static CrlBuilder after(Crl previous) {
+        CrlBuilder builder =
+                create().number(previous.number().orElse(BigInteger.ZERO).add(BigInteger.ONE));
+        previous.revocations().forEach(builder::revoke);
+        builder.issuers.add(previous.issuer());
+        return builder;
+    }
+
+    /** Lists a certificate, without a reason. */
+    public CrlBuilder revoke(Certificate certificate, Instant date) {
+        return revoke(certificate, date, Revocation.Reason.UNSPECIFIED);
+    }
+
+    /** Lists a certificate. */
+    public CrlBuilder revoke(Certificate certificate, Instant date, Revocation.Reason reason) {
+        issuers.add(certificate.issuer());
+        return revoke(new Revocation(certificate.serialNumber(), date, reason));
+    }
+
+    /** Lists a serial number. One that is listed already keeps its entry, unless that was only a hold. */
+    public CrlBuilder revoke(Revocation revocation) {
+        if (revocation.reason() == Revocation.Reason.REMOVE_FROM_CRL) {
+            throw new IllegalArgumentException("only a delta CRL removes an entry");
+        }
+        entries.merge(
+                revocation.serialNumber(),
+                revocation,
+                (old, given) -> old.reason() == Revocation.Reason.CERTIFICATE_HOLD ? given : old);
+        return this;
+    }
+
+    /** Sets when the list is made and when it expires. */
+    public CrlBuilder validity(Instant thisUpdate, Instant nextUpdate) {
+        Signing.checkPeriod(thisUpdate, nextUpdate);
+        this.thisUpdate = thisUpdate;
+        this.nextUpdate = nextUpdate;
+        return this;
+    }
+
+    /** Makes the list valid from an hour ago until {@code lifetime} from now. */
+    public CrlBuilder validFor(Duration lifetime) {
+        Instant now = Instant.now();
+        return validity(now.minus(Signing.CLOCK_SKEW), now.plus(lifetime));
+    }
+
+    /** Sets the list's number, which grows with each list of an issuer. */
+    public CrlBuilder number(BigInteger number) {
+        if (number.signum() < 0) {
+            throw new IllegalArgumentException("a CRL number is not negative");
+        }
+        this.number = number;
+        return this;
+    }
+
+    /** Signs as {@code issuer}, which must hold {@code issuerKey} and have issued all that is listed. */
+    public Crl sign(Certificate issuer, PrivateKeyInfo issuerKey) {
+        Signing.checkIssuer(issuer, issuerKey, KeyUsage.CRL_SIGN);
+        for (Name other : issuers) {
+            if (!other.equals(issuer.subject())) {
+                throw new IllegalArgumentException(issuer + " cannot revoke what " + other + " issued");
+            }
+        }
+        SigningScheme scheme = issuerKey.publicKey().usualScheme();
+        List<byte[]> listed = entries.values().stream().map(CrlBuilder::entry).toList();
+        List<Extension> extensions = List.of(
+                Signing.authorityKeyId(issuer, issuerKey), Extension.of(Oids.CRL_NUMBER, false, Der.integer(number)));
+        byte[] body = Der.sequence(
+                Der.integer(1),
+                scheme.encoded(),
+                issuer.subject().encoded(),
+                Der.time(thisUpdate),
+                Der.time(nextUpdate),
+                listed.isEmpty() ? Der.absent() : Der.listOf(Tag.SEQUENCE, listed),
+                Der.explicit(0, Signing.extensions(extensions)));
+        return Signing.sign(body, scheme, issuerKey, SystemRandom.INSTANCE, Crl::parse);
+    }
+
+    private static byte[] entry(Revocation revocation) {
+        byte[] extensions = Der.absent();
+        if (revocation.reason() != Revocation.Reason.UNSPECIFIED) {
+            byte[] code = Der.element(
+                    Tag.ENUMERATED, new byte[] {(byte) revocation.reason().code()});
+            extensions = Signing.extensions(List.of(Extension.of(Oids.REASON_CODE, false, code)));
+        }
+        return Der.sequence(Der.integer(revocation.serialNumber()), Der.time(revocation.date()), extensions);
+    }
+}

@@ -1,0 +1,2 @@
+/** Public and private keys of every kind, post-quantum, composite and classical, as SPKI and PKCS#8 hold them. */
+package org.qsvpn.x509.keys;

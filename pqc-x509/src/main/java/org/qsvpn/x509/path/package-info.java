@@ -1,0 +1,2 @@
+/** Builds and validates certification paths as RFC 5280 lays down. Start with {@link org.qsvpn.x509.path.PathValidator}. */
+package org.qsvpn.x509.path;

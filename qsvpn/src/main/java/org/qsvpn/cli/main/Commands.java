@@ -6,6 +6,7 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Objects;
 import org.qsvpn.cli.CommandFailure;
+import org.qsvpn.cli.status.StatusCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -28,7 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  sudo qsvpn site/server.conf"
         })
 final class Commands {
-    private static final List<Class<?>> ALL = List.of();
+    private static final List<Class<?>> ALL = List.of(StatusCommand.class);
 
     private Commands() {}
 

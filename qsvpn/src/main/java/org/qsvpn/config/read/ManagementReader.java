@@ -30,8 +30,8 @@ final class ManagementReader {
                         ? Optional.empty()
                         : Optional.of(new StatusFile(
                                 places.output(status, 0),
-                                status.has(1) ? status.seconds(1, 0) : Duration.ofMinutes(1),
-                                version)),
+                                status.has(1) ? status.seconds(1, 1) : Duration.ofMinutes(1))),
+                version,
                 control == null ? Optional.empty() : Optional.of(control(control, in, places)),
                 metrics == null ? Optional.empty() : Optional.of(metrics(metrics)));
     }

@@ -24,7 +24,7 @@ public final class SourceText {
     }
 
     /** Goes by the byte order mark, or by where the zeros of a leading ASCII character fall. */
-    private static Charset charset(byte[] bytes) {
+    public static Charset charset(byte[] bytes) {
         if (bytes.length < 4) {
             return StandardCharsets.UTF_8;
         }

@@ -1,0 +1,24 @@
+package org.qsvpn.config.load;
+
+import java.util.Optional;
+import org.qsvpn.config.ConfigException;
+import org.qsvpn.config.Material;
+import org.qsvpn.pqc.Secret;
+
+/**
+ * A login.
+ *
+ * @param password empty if a file gave only the user name; the receiver closes it
+ */
+public record UserPassword(String user, Optional<Secret> password) {
+    /** Reads the user name from the first line, and the password from the second. */
+    public static UserPassword read(Material source) throws ConfigException {
+        try (SecretLines lines = SecretLines.read(source)) {
+            String user = new String(lines.chars(0));
+            if (user.isEmpty()) {
+                throw source.error("there is no user name; put it on the first line, and the password on the second");
+            }
+            return new UserPassword(user, lines.isEmpty(1) ? Optional.empty() : Optional.of(lines.secret(1)));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package org.qsvpn.config.load;
+
+import java.util.Arrays;
+import org.qsvpn.config.ConfigException;
+import org.qsvpn.config.Material;
+import org.qsvpn.config.WrappingOptions;
+import org.qsvpn.wire.AuthTokenKey;
+import org.qsvpn.wire.KeyFileException;
+import org.qsvpn.wire.StaticKey;
+import org.qsvpn.wire.TlsCryptV2ClientKey;
+import org.qsvpn.wire.TlsCryptV2ServerKey;
+import org.qsvpn.wire.Wrapping;
+
+/** Loads OpenVPN's own kinds of key file. */
+public final class Wrappings {
+    private Wrappings() {}
+
+    public static Wrapping load(WrappingOptions options, boolean server) throws ConfigException {
+        Wrapping shared = new Wrapping.None();
+        if (options.tlsAuth().isPresent()) {
+            shared = new Wrapping.TlsAuth(
+                    parse(options.tlsAuth().get(), StaticKey::parse), options.direction(), options.digest());
+        } else if (options.tlsCrypt().isPresent()) {
+            shared = new Wrapping.TlsCrypt(parse(options.tlsCrypt().get(), StaticKey::parse));
+        }
+        if (options.tlsCryptV2().isEmpty()) {
+            return shared;
+        }
+        Material key = options.tlsCryptV2().get();
+        return server
+                ? new Wrapping.TlsCryptV2Server(serverKey(key), options.forceCookie(), shared)
+                : new Wrapping.TlsCryptV2Client(parse(key, TlsCryptV2ClientKey::parse));
+    }
+
+    public static TlsCryptV2ServerKey serverKey(Material source) throws ConfigException {
+        return parse(source, TlsCryptV2ServerKey::parse);
+    }
+
+    public static AuthTokenKey tokenKey(Material source) throws ConfigException {
+        return parse(source, AuthTokenKey::parse);
+    }
+
+    private static <K> K parse(Material source, Parser<K> parser) throws ConfigException {
+        byte[] text = source.read();
+        try {
+            return parser.parse(text);
+        } catch (KeyFileException e) {
+            throw source.error(String.valueOf(e.getMessage()));
+        } finally {
+            Arrays.fill(text, (byte) 0);
+        }
+    }
+
+    private interface Parser<K> {
+        K parse(byte[] text) throws KeyFileException;
+    }
+}

@@ -1,0 +1,53 @@
+package org.qsvpn.config.read;
+
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.qsvpn.config.syntax.Directive;
+import org.qsvpn.config.syntax.DirectiveTable;
+
+class ConfigFuzzerTest {
+    private static final List<String> WORDS = List.of(
+            "0",
+            "1",
+            "65536",
+            "-1",
+            "99999999999999999999",
+            "\"\"",
+            "10.8.0.0",
+            "255.255.255.255",
+            "0.0.0.0",
+            "255.255.255.0",
+            "fd00::/64",
+            "::/0",
+            "ffff::1/128",
+            "server",
+            "unix",
+            "tcp",
+            "tap",
+            "subnet",
+            "DNS",
+            "address",
+            "a.example",
+            "[inline]",
+            "\\",
+            "'");
+
+    @Test
+    void survivesEveryDirectiveWithOddArguments() {
+        Random random = new Random(7);
+        for (Directive row : DirectiveTable.rows()) {
+            for (int count = 0; count < 5; count++) {
+                StringBuilder line = new StringBuilder(row.names().getFirst());
+                random.ints(count, 0, WORDS.size())
+                        .forEach(i -> line.append(' ').append(WORDS.get(i)));
+                assertDoesNotThrow(
+                        () -> ConfigFuzzer.fuzzerTestOneInput(line.toString().getBytes(StandardCharsets.UTF_8)),
+                        line.toString());
+            }
+        }
+    }
+}

@@ -43,10 +43,10 @@ final class FalconVerifyingKey implements VerifyingKey {
     public void verify(InputStream message, byte[] signature, SignatureOptions options)
             throws BadSignatureException, IOException {
         algorithm.checkOptions(options);
-        int[] s2 = algorithm.format().decode(signature);
-        HashToPoint hash = new HashToPoint(signature, SignatureFormat.NONCE_OFFSET);
+        SignatureFormat format = algorithm.format();
+        HashToPoint hash = format.startHash(signature);
         Streams.drain(message, hash);
-        h.verify(hash, s2);
+        h.verify(format, signature, hash);
     }
 
     @Override
@@ -56,10 +56,10 @@ final class FalconVerifyingKey implements VerifyingKey {
     }
 
     private void verify(byte[] message, int length, byte[] signature) throws BadSignatureException {
-        int[] s2 = algorithm.format().decode(signature);
-        HashToPoint hash = new HashToPoint(signature, SignatureFormat.NONCE_OFFSET);
+        SignatureFormat format = algorithm.format();
+        HashToPoint hash = format.startHash(signature);
         hash.update(message, 0, length);
-        h.verify(hash, s2);
+        h.verify(format, signature, hash);
     }
 
     @Override

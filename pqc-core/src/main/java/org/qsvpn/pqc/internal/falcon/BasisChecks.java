@@ -14,14 +14,15 @@ final class BasisChecks {
 
     private static final String REJECTION = "a rejection decision: the candidate or key is dropped whole";
 
-    /** Scratch space, which others may use between checks. */
+    /** Scratch space, which the solver borrows between checks. */
     final FourierBasis fourier;
+
+    /** Likewise. */
+    @Sensitive
+    final int[] residues;
 
     private final FalconKernel kernel;
     private final SecretBasis basis;
-
-    @Sensitive
-    private final int[] residues;
 
     BasisChecks(FalconKernel kernel, SecretBasis basis) {
         this.kernel = kernel;
@@ -70,7 +71,7 @@ final class BasisChecks {
 
     /** Returns the public key of an invertible f. */
     PublicPolynomial publicKey() {
-        return PublicPolynomial.of(basis.parameters, quotient());
+        return new PublicPolynomial(basis.parameters, quotient(), null);
     }
 
     @Declassified("h = g/f mod q is the public key")
@@ -79,13 +80,10 @@ final class BasisChecks {
         for (int j = 0; j < residues.length; j++) {
             residues[j] = ModQ.inverse(residues[j]);
         }
-        int[] h = new int[residues.length];
-        transform(basis.g, h);
-        kernel.inverseNttOfProduct(h, residues);
-        for (int j = 0; j < h.length; j++) {
-            h[j] = ModQ.canonical(h[j]);
-        }
-        return h;
+        int[] hHat = ModQ.pack(residues);
+        transform(basis.g, residues);
+        ModQ.multiplyPacked(hHat, residues);
+        return hHat;
     }
 
     /** Sets G = Fh mod q (3.11.5), and tells whether it is in range. */

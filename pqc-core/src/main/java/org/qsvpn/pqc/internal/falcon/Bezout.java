@@ -33,10 +33,6 @@ final class Bezout {
     @Sensitive
     private final int[] gCofactor;
 
-    /** G, until x is no longer needed. */
-    @Sensitive
-    private final int[] bigG;
-
     /** The matrix of the last 24 steps, times 2^24, by rows. The magnitudes of a row sum to at most 2^24. */
     @Sensitive
     private final long[] matrix = new long[4];
@@ -50,7 +46,6 @@ final class Bezout {
         g = new int[width + 1];
         fCofactor = new int[width + 1];
         gCofactor = new int[width + 1];
-        bigG = new int[width];
     }
 
     /**
@@ -58,23 +53,29 @@ final class Bezout {
      * negative. Returns false if x and y share a factor.
      */
     boolean solve(WidePolynomial x, WidePolynomial y) {
-        runSteps(x, y, 1);
+        load(x, g);
+        load(y, modulus);
+        runSteps(1);
         if (!gcdIsOne()) {
             return false;
         }
-        writeInverseTimesQ(bigG, 0);
-        runSteps(y, x, -1);
-        writeInverseTimesQ(x.limbs, x.start(0));
-        System.arraycopy(bigG, 0, y.limbs, y.start(0), width);
+        load(y, g);
+        writeInverseTimesQ(y);
+        load(x, modulus);
+        runSteps(-1);
+        writeInverseTimesQ(x);
         return true;
     }
 
-    /** Leaves f = gcd up to its sign, and fCofactor = f / (sign a) modulo m. */
-    private void runSteps(WidePolynomial a, WidePolynomial m, int sign) {
-        System.arraycopy(m.limbs, m.start(0), modulus, 0, width);
+    private void load(WidePolynomial number, int[] out) {
+        System.arraycopy(number.limbs, number.start(0), out, 0, width);
+        out[width] = 0;
+    }
+
+    /** Leaves f = gcd up to its sign, and fCofactor = f / (sign times the first g) modulo the modulus. */
+    private void runSteps(int sign) {
         System.arraycopy(modulus, 0, f, 0, width + 1);
-        System.arraycopy(a.limbs, a.start(0), g, 0, width);
-        g[width] = 0;
+
         Arrays.fill(fCofactor, 0);
         Arrays.fill(gCofactor, 0);
         gCofactor[0] = sign;
@@ -156,14 +157,14 @@ final class Bezout {
     }
 
     /** Brings the cofactor into [0, modulus) by non-restoring division. Under 1024 rounds left it below 2^9 moduli. */
-    private void writeInverseTimesQ(int[] out, int offset) {
+    private void writeInverseTimesQ(WidePolynomial out) {
         scaleAndAdd(f[width] >> 31 | 1, 0);
         for (int bit = 8; bit >= 0; bit--) {
             scaleAndAdd(1, -(fCofactor[width] >> 31 | 1L) << bit);
         }
         scaleAndAdd(1, fCofactor[width] >>> 31);
         scaleAndAdd(ModQ.Q, 0);
-        System.arraycopy(fCofactor, 0, out, offset, width);
+        System.arraycopy(fCofactor, 0, out.limbs, out.start(0), width);
     }
 
     /** Multiplies fCofactor by {@code factor}, and adds {@code multiple} times the modulus. */
@@ -183,7 +184,7 @@ final class Bezout {
         Arrays.fill(g, 0);
         Arrays.fill(fCofactor, 0);
         Arrays.fill(gCofactor, 0);
-        Arrays.fill(bigG, 0);
+
         Arrays.fill(matrix, 0);
     }
 }

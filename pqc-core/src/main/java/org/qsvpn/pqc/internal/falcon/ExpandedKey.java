@@ -33,7 +33,8 @@ public final class ExpandedKey {
     public byte[] sign(SignatureFormat format, byte[] nonce, HashToPoint message, @Sensitive byte[] seed) {
         FalconKernel kernel = FalconKernels.SWITCH.select(SIGN_MICROS);
         int n = parameters.n;
-        short[] c = message.finishVartime(n);
+        int[] c = new int[n];
+        message.finishVartime(c);
         int[] s2 = new int[n];
         Keccak shake = Keccak.shake256().absorb(seed);
         ChaChaBytes random = new ChaChaBytes(kernel);
@@ -66,7 +67,7 @@ public final class ExpandedKey {
     }
 
     /** Line 3: t = (c, 0) B^-1 = (-cF, cf) / q. */
-    private void setTarget(FalconKernel kernel, short[] c, ComplexArray t) {
+    private void setTarget(FalconKernel kernel, int[] c, ComplexArray t) {
         int size = parameters.n / 2;
         for (int j = 0; j < size; j++) {
             t.re[Fft.slot(j, size)] = c[j];
@@ -108,7 +109,7 @@ public final class ExpandedKey {
 
     /** Lines 7 to 9: computes s = (c, 0) - zB, keeps s2, and tells whether s is short enough. */
     @Declassified("a rejection decision: the attempt is dropped whole")
-    private boolean subtractIfShort(short[] c, ComplexArray point, int[] s2) {
+    private boolean subtractIfShort(int[] c, ComplexArray point, int[] s2) {
         int size = parameters.n / 2;
         long squaredNorm = 0;
         for (int j = 0; j < size; j++) {

@@ -26,7 +26,10 @@ interface FalconKernel {
      */
     void ntt(int[] a);
 
-    /** Replaces aHat by the coefficients of ab. Both are within {@link #NTT_OUTPUT_BOUND}; layers grow as in ntt. */
+    /**
+     * Replaces aHat by the coefficients of ab. Entry j of bHat holds value j in its low half and value n/2 + j in its high
+     * half, both signed. All values are within {@link #NTT_OUTPUT_BOUND}, and the layers grow as in ntt.
+     */
     void inverseNttOfProduct(int[] aHat, int[] bHat);
 
     /**

@@ -25,7 +25,7 @@ public final class FalconKernels extends KernelSwitch<FalconKernel> {
     private static long exerciseNtt(FalconKernel kernel, int n) {
         int[] a = Arrays.copyOf(NttRoots.FORWARD, n);
         kernel.ntt(a);
-        kernel.inverseNttOfProduct(a, NttRoots.INVERSE);
+        kernel.inverseNttOfProduct(a, ModQ.pack(a));
         long checksum = 0;
         for (int coefficient : a) {
             checksum = 31 * checksum + ModQ.center(coefficient);

@@ -23,19 +23,19 @@ public final class HashToPoint implements Streams.Sink {
         shake.absorb(data, offset, length);
     }
 
-    /** Returns n coefficients in [0, q). */
-    short[] finishVartime(int n) {
-        short[] c = new short[n];
+    /** Adds the coefficients of the hash, each in [0, q), to those of {@code sum}. */
+    void finishVartime(int[] sum) {
+        int n = sum.length;
         int count = 0;
         while (count < n) {
             long samples = Long.reverseBytes(shake.squeezeLong());
             for (int i = 0; i < 4 && count < n; i++, samples <<= 16) {
                 int t = (int) (samples >>> 48);
-                // A rejected sample is overwritten by the next, which spares a mispredicted branch.
-                c[count] = (short) (t % ModQ.Q);
-                count += (t - LIMIT) >>> 31;
+                // A mask, as a branch would be mispredicted for one sample in sixteen.
+                int accepted = (t - LIMIT) >> 31;
+                sum[count] += (t % ModQ.Q) & accepted;
+                count -= accepted;
             }
         }
-        return c;
     }
 }

@@ -20,7 +20,7 @@ public final class KeyGenerator {
         FalconKernel kernel = FalconKernels.SWITCH.select(MICROS_PER_COEFFICIENT * parameters.n);
         Keccak shake = Keccak.shake256().absorb(seed);
         BasisChecks checks = new BasisChecks(kernel, basis);
-        NtruSolver solver = new NtruSolver(kernel, parameters, checks.fourier);
+        NtruSolver solver = new NtruSolver(kernel, parameters, checks);
         try {
             while (true) {
                 KeyGaussian.sample(shake, basis.f);

@@ -42,6 +42,31 @@ final class ModQ {
         return centered + ((centered >> 31) & Q);
     }
 
+    /** Centres values and packs them two to an int, as {@link FalconKernel#inverseNttOfProduct} takes them. */
+    static int[] pack(int[] values) {
+        int[] packed = new int[values.length / 2];
+        for (int j = 0; j < packed.length; j++) {
+            packed[j] = pair(values[j], values[packed.length + j]);
+        }
+        return packed;
+    }
+
+    /** Multiplies packed values by others of at most 2q, and leaves them centred. */
+    static void multiplyPacked(int[] packed, int[] factors) {
+        for (int j = 0; j < packed.length; j++) {
+            packed[j] = pair(
+                    multiply((short) packed[j], factors[j]), multiply(packed[j] >> 16, factors[packed.length + j]));
+        }
+    }
+
+    private static int pair(int low, int high) {
+        return center(high) << 16 | (center(low) & 0xFFFF);
+    }
+
+    private static int multiply(int a, int b) {
+        return montgomery(montgomery(a * b) * R_SQUARED);
+    }
+
     /** Returns a^(q - 2), which is 1/a, or 0 for 0. Takes |a| up to 2q, and gives less than q. */
     static int inverse(int a) {
         int base = montgomery(a * R_SQUARED);

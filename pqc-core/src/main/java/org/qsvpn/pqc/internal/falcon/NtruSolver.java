@@ -1,5 +1,9 @@
 package org.qsvpn.pqc.internal.falcon;
 
+import static org.qsvpn.pqc.internal.falcon.WidePolynomial.Part.EVEN;
+import static org.qsvpn.pqc.internal.falcon.WidePolynomial.Part.ODD;
+import static org.qsvpn.pqc.internal.falcon.WidePolynomial.Part.WHOLE;
+
 import java.util.Arrays;
 import org.qsvpn.pqc.internal.Declassified;
 import org.qsvpn.pqc.internal.Sensitive;
@@ -11,31 +15,34 @@ import org.qsvpn.pqc.internal.Sensitive;
 final class NtruSolver {
     private static final TowerLevel TOP = new TowerLevel(0);
 
-    private final FalconParameters parameters;
     private final WideProduct product;
     private final QuotientEstimator estimator;
     private final Bezout bezout;
+    private final WidePolynomial topF;
 
-    /** Holds every polynomial of the recursion, which keeps allocation low and leaves one array to wipe. */
+    /** Holds every other polynomial of the recursion, which keeps allocation low and leaves one array to wipe. */
     @Sensitive
     private final int[] stack;
 
     private int stackTop;
 
-    NtruSolver(FalconKernel kernel, FalconParameters parameters, FourierBasis scratch) {
-        this.parameters = parameters;
-        product = new WideProduct(parameters.n);
-        estimator = new QuotientEstimator(kernel, scratch);
+    /** Borrows the scratch space of {@code checks}, which wipes it. */
+    NtruSolver(FalconKernel kernel, FalconParameters parameters, BasisChecks checks) {
+
+        product = new WideProduct(parameters.n / 2);
+        estimator = new QuotientEstimator(kernel, checks.fourier);
+        topF = new WidePolynomial(checks.residues, 0, parameters.n, 1);
         bezout = new Bezout(new TowerLevel(parameters.logN).limbs());
-        stack = new int[stackSize(TOP, parameters.n)];
+        stack = new int[stackSize(TOP, parameters.n) - parameters.n];
     }
 
     /** Sets the F and G of {@code basis} from its f and g, whose coefficients have odd sums. Returns false to give up. */
     boolean solve(SecretBasis basis) {
         stackTop = 0;
-        WidePolynomial f = push(basis.f);
-        WidePolynomial g = push(basis.g);
-        return solve(TOP, f, g) && narrow(f, basis.bigF) && narrow(g, basis.bigG);
+        WidePolynomial topG = push(topF.degree, 1);
+        widen(basis.f, topF);
+        widen(basis.g, topG);
+        return solve(TOP, topF, topG) && narrow(topF, basis.bigF) && narrow(topG, basis.bigG);
     }
 
     /** Replaces f and g by F and G. */
@@ -56,18 +63,16 @@ final class NtruSolver {
     /** Equation 3.25: N(a) = even^2 - x odd^2. */
     private WidePolynomial fieldNorm(WidePolynomial a, int width) {
         WidePolynomial norm = push(a.degree / 2, width);
-        WidePolynomial even = a.even();
-        WidePolynomial odd = a.odd();
-        product.of(even, even).addTo(norm, 1, 0);
-        product.of(odd, odd, 1).addTo(norm, -1, 0);
+        product.of(a, EVEN, a, EVEN).addTo(norm, WHOLE, 1, 0);
+        product.of(a, ODD, a, ODD).addTo(norm, WHOLE, -1, 0);
         return norm;
     }
 
     /** Lines 11 and 12: returns solution(x^2) other(-x). */
     private WidePolynomial lift(WidePolynomial solution, WidePolynomial other, int width) {
         WidePolynomial lifted = push(other.degree, width);
-        product.of(other.even(), solution).addTo(lifted.even(), 1, 0);
-        product.of(other.odd(), solution).addTo(lifted.odd(), -1, 0);
+        product.of(other, EVEN, solution, WHOLE).addTo(lifted, EVEN, 1, 0);
+        product.of(other, ODD, solution, WHOLE).addTo(lifted, ODD, -1, 0);
         return lifted;
     }
 
@@ -82,8 +87,8 @@ final class NtruSolver {
             if (!estimator.estimate(bigF, bigG, words, scale, k)) {
                 return false;
             }
-            product.of(k, f).addTo(bigF, -1, scale);
-            product.of(k, g).addTo(bigG, -1, scale);
+            subtractMultiple(bigF, k, f, scale);
+            subtractMultiple(bigG, k, g, scale);
             words = level.wordsAfterRound(words, scale);
         }
         int bits = Math.min(TowerLevel.WORD_BITS * Math.min(words, level.words()), WidePolynomial.LIMB_BITS * f.width);
@@ -92,11 +97,19 @@ final class NtruSolver {
         return true;
     }
 
+    /** Subtracts 2^scale ka, by halves, which halves the room that a product needs. */
+    private void subtractMultiple(WidePolynomial target, WidePolynomial k, WidePolynomial a, int scale) {
+        product.of(k, EVEN, a, EVEN).addTo(target, EVEN, -1, scale);
+        product.of(k, ODD, a, ODD).addTo(target, EVEN, -1, scale);
+        product.of(k, EVEN, a, ODD).addTo(target, ODD, -1, scale);
+        product.of(k, ODD, a, EVEN).addTo(target, ODD, -1, scale);
+    }
+
     /** Copies a polynomial of one limb to bytes, and tells whether its coefficients were within 127 of zero. */
     @Declassified("a rejection decision: the candidate is dropped whole")
-    private boolean narrow(WidePolynomial a, byte[] out) {
+    static boolean narrow(WidePolynomial a, byte[] out) {
         int excess = 0;
-        for (int j = 0; j < parameters.n; j++) {
+        for (int j = 0; j < out.length; j++) {
             int coefficient = a.limbs[a.start(j)];
             excess |= (Byte.MAX_VALUE - coefficient) | (Byte.MAX_VALUE + coefficient);
             out[j] = (byte) coefficient;
@@ -104,12 +117,10 @@ final class NtruSolver {
         return Verdict.isSet(~excess >> 31);
     }
 
-    private WidePolynomial push(byte[] coefficients) {
-        WidePolynomial a = push(coefficients.length, 1);
+    private static void widen(byte[] coefficients, WidePolynomial a) {
         for (int j = 0; j < coefficients.length; j++) {
             a.limbs[a.start(j)] = coefficients[j];
         }
-        return a;
     }
 
     /** Returns a zero polynomial on the stack. */

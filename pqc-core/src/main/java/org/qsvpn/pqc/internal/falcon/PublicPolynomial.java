@@ -1,63 +1,75 @@
 package org.qsvpn.pqc.internal.falcon;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.BadSignatureException;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.internal.Enforces;
 import org.qsvpn.pqc.internal.Enforces.Check;
 
-/** The public key h = g/f mod q, and verification. Immutable. */
+/** The public key h = g/f mod q, held in the NTT domain alone, and verification. Threads may share it. */
 public final class PublicPolynomial {
-    private static final int PARSE_MICROS = 3;
-    private static final int VERIFY_MICROS = 10;
+    private static final int TRANSFORM_MICROS = 5;
+    private static final int VERIFY_MICROS = 15;
 
     private final FalconParameters parameters;
-    private final byte[] encoded;
+
+    /** Centred and packed by {@link ModQ#pack}, so equal keys have equal arrays. */
     private final int[] hHat;
 
+    /** Room for one polynomial, which operations take in turn. One that finds it taken allocates its own. */
+    private final AtomicReference<int @Nullable []> spare;
+
     /** Takes over both arrays. */
-    private PublicPolynomial(FalconParameters parameters, byte[] encoded, int[] h) {
-        FalconKernels.SWITCH.select(PARSE_MICROS).ntt(h);
+    PublicPolynomial(FalconParameters parameters, int[] hHat, int @Nullable [] spare) {
         this.parameters = parameters;
-        this.encoded = encoded;
-        this.hHat = h;
+        this.hHat = hHat;
+        this.spare = new AtomicReference<>(spare);
     }
 
     /** Checks and reads an encoded public key. */
     public static PublicPolynomial parse(FalconParameters parameters, byte[] encoded) throws EncodingException {
-        // Copied before it is checked, but never more of it than a key needs.
-        byte[] copy = encoded.length == parameters.publicKeySize() ? encoded.clone() : encoded;
-        return new PublicPolynomial(parameters, copy, PublicKeyFormat.decode(parameters, copy));
+        int[] h = PublicKeyFormat.decode(parameters, encoded);
+        FalconKernels.SWITCH.select(TRANSFORM_MICROS).ntt(h);
+        return new PublicPolynomial(parameters, ModQ.pack(h), h);
     }
 
-    /** Takes over h, whose coefficients are in [0, q). */
-    static PublicPolynomial of(FalconParameters parameters, int[] h) {
-        return new PublicPolynomial(parameters, PublicKeyFormat.encode(parameters, h), h);
-    }
-
-    /** Returns a copy of the encoding. */
+    /** Returns the encoding. */
     public byte[] encoded() {
-        return encoded.clone();
+        int[] h = takeSpare();
+        // The transform of 1.
+        Arrays.fill(h, 1);
+        FalconKernels.SWITCH.select(TRANSFORM_MICROS).inverseNttOfProduct(h, hHat);
+        for (int j = 0; j < h.length; j++) {
+            h[j] = ModQ.canonical(h[j]);
+        }
+        byte[] encoded = PublicKeyFormat.encode(parameters, h);
+        spare.setRelease(h);
+        return encoded;
     }
 
-    /** Algorithm 16, Verify, from the hashed message and the decoded s2, which it overwrites. */
-    public void verify(HashToPoint message, int[] s2) throws BadSignatureException {
-        verify(message.finishVartime(parameters.n), s2);
-    }
-
+    /** Algorithm 16, Verify, of the message that went into the hash from {@link SignatureFormat#startHash}. */
     @Enforces(
             @Check(
                     rule = "Falcon 1.2, Algorithm 16: the squared norm of (s1, s2) is at most floor(beta^2)",
                     test = "PublicPolynomialTest.acceptsTheBoundAndRejectsOneMore"))
-    void verify(short[] c, int[] s2) throws BadSignatureException {
-        long squaredNorm = squaredNorm(s2);
-        int[] s1 = s2;
-        multiply(FalconKernels.SWITCH.select(VERIFY_MICROS), s1);
-        for (int j = 0; j < s1.length; j++) {
-            s1[j] = ModQ.center(c[j] - s1[j]);
+    public void verify(SignatureFormat format, byte[] signature, HashToPoint message) throws BadSignatureException {
+        int[] s = takeSpare();
+        format.decode(signature, s);
+        long squaredNorm = squaredNorm(s);
+        // Turns s2 into s1 = c - s2 h.
+        for (int j = 0; j < s.length; j++) {
+            s[j] = -s[j];
         }
-        if (squaredNorm + squaredNorm(s1) > parameters.normBound) {
+        multiply(FalconKernels.SWITCH.select(VERIFY_MICROS), s);
+        message.finishVartime(s);
+        for (int j = 0; j < s.length; j++) {
+            s[j] = ModQ.center(s[j]);
+        }
+        squaredNorm += squaredNorm(s);
+        spare.setRelease(s);
+        if (squaredNorm > parameters.normBound) {
             throw new BadSignatureException(
                     BadSignatureException.Reason.MISMATCH, "the Falcon signature is not for this message and key");
         }
@@ -67,6 +79,11 @@ public final class PublicPolynomial {
     void multiply(FalconKernel kernel, int[] a) {
         kernel.ntt(a);
         kernel.inverseNttOfProduct(a, hHat);
+    }
+
+    private int[] takeSpare() {
+        int[] taken = spare.getAndSet(null);
+        return taken == null ? new int[parameters.n] : taken;
     }
 
     /** Each square fits an int, but their sum may not. */
@@ -81,11 +98,11 @@ public final class PublicPolynomial {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof PublicPolynomial that && Arrays.equals(encoded, that.encoded);
+        return other instanceof PublicPolynomial that && Arrays.equals(hHat, that.hHat);
     }
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(encoded);
+        return Arrays.hashCode(hHat);
     }
 }

@@ -102,7 +102,7 @@ public final class SamplerZ {
     }
 
     /** Tells whether a uniform 64-bit number is below the threshold, drawing only the bytes that decide it. */
-    @Declassified("a rejection decision; a byte ties with the chance 1/256 whatever the threshold is")
+    @Declassified("a rejection decision, whose chance is the same for every centre and deviation")
     private boolean isBelow(long threshold) {
         for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
             int difference = random.nextByte() - ((int) (threshold >>> shift) & 0xFF);

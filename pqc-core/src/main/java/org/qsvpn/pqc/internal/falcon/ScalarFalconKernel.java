@@ -2,14 +2,10 @@ package org.qsvpn.pqc.internal.falcon;
 
 import static org.qsvpn.pqc.internal.falcon.ModQ.montgomery;
 
-import org.qsvpn.pqc.internal.SecretFlow;
-import org.qsvpn.pqc.internal.Sensitive;
-
 /** The kernel in plain Java. */
-@SecretFlow
 final class ScalarFalconKernel implements FalconKernel {
     @Override
-    public void ntt(@Sensitive int[] a) {
+    public void ntt(int[] a) {
         int root = 1;
         for (int half = a.length / 2; half > 0; half /= 2) {
             for (int block = 0; block < a.length; block += 2 * half) {
@@ -25,10 +21,11 @@ final class ScalarFalconKernel implements FalconKernel {
     }
 
     @Override
-    public void inverseNttOfProduct(@Sensitive int[] aHat, @Sensitive int[] bHat) {
+    public void inverseNttOfProduct(int[] aHat, int[] bHat) {
         int n = aHat.length;
-        for (int j = 0; j < n; j++) {
-            aHat[j] = montgomery(aHat[j] * bHat[j]);
+        for (int j = 0; j < n / 2; j++) {
+            aHat[j] = montgomery(aHat[j] * (short) bHat[j]);
+            aHat[n / 2 + j] = montgomery(aHat[n / 2 + j] * (bHat[j] >> 16));
         }
         for (int half = 1; half < n; half *= 2) {
             for (int block = 0; block < n; block += 2 * half) {
@@ -106,7 +103,7 @@ final class ScalarFalconKernel implements FalconKernel {
     }
 
     @Override
-    public void chaCha20(@Sensitive int[] input, @Sensitive int[] output) {
+    public void chaCha20(int[] input, int[] output) {
         System.arraycopy(input, 0, output, 0, input.length);
         for (int round = 0; round < 20; round += 2) {
             for (int block = 0; block < CHACHA_BLOCKS; block++) {

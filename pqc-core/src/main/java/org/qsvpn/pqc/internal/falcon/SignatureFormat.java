@@ -18,10 +18,8 @@ import org.qsvpn.pqc.internal.keccak.LittleEndian;
  * @param padded whether zeros fill the signature up to {@code size}
  */
 public record SignatureFormat(FalconParameters parameters, int size, boolean padded) {
-    /** Where the nonce starts. */
-    public static final int NONCE_OFFSET = 1;
-
     private static final int HEADER = 0x30;
+    private static final int NONCE_OFFSET = 1;
     private static final int BODY_OFFSET = NONCE_OFFSET + HashToPoint.NONCE_SIZE;
     private static final int LOW_BITS = 7;
     private static final int MAX_MAGNITUDE = 2047;
@@ -61,7 +59,7 @@ public record SignatureFormat(FalconParameters parameters, int size, boolean pad
         return signature;
     }
 
-    /** Algorithm 18, Decompress, after the checks of length and header. Returns s2. */
+    /** Checks the length and the header, and starts the message's hash with the nonce. */
     @Enforces({
         @Check(
                 rule = "Falcon 1.2, 3.11.3: a signature's length is within its form's bounds, and exact if padded",
@@ -70,7 +68,7 @@ public record SignatureFormat(FalconParameters parameters, int size, boolean pad
                 rule = "Falcon 1.2, 3.11.3: a signature's header is 0011nnnn",
                 test = "SignatureFormatTest.rejectsWrongHeader")
     })
-    public int[] decode(byte[] signature) throws BadSignatureException {
+    public HashToPoint startHash(byte[] signature) throws BadSignatureException {
         int least = padded ? size : BODY_OFFSET + parameters.n * SHORTEST_CODE / Byte.SIZE;
         if (signature.length < least || signature.length > size) {
             throw new BadSignatureException(
@@ -82,9 +80,12 @@ public record SignatureFormat(FalconParameters parameters, int size, boolean pad
             throw new BadSignatureException(
                     MALFORMED, "the first byte is not that of a Falcon-" + parameters.n + " signature");
         }
-        int[] s2 = new int[parameters.n];
+        return new HashToPoint(signature, NONCE_OFFSET);
+    }
+
+    /** Algorithm 18, Decompress, of a signature that has passed {@link #startHash}. */
+    void decode(byte[] signature, int[] s2) throws BadSignatureException {
         checkTail(signature, decompress(signature, s2));
-        return s2;
     }
 
     /** Returns the position, in bits, after the last coefficient. */

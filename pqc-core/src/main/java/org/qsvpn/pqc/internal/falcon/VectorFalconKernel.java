@@ -1,6 +1,7 @@
 package org.qsvpn.pqc.internal.falcon;
 
 import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.ROL;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
@@ -8,11 +9,8 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
-import org.qsvpn.pqc.internal.SecretFlow;
-import org.qsvpn.pqc.internal.Sensitive;
 
 /** The kernel on the Vector API, at any width from 128 to 512 bits. Runs shorter than a vector go to the scalar twin. */
-@SecretFlow
 final class VectorFalconKernel implements FalconKernel {
     private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
@@ -36,7 +34,7 @@ final class VectorFalconKernel implements FalconKernel {
     }
 
     @Override
-    public void ntt(@Sensitive int[] a) {
+    public void ntt(int[] a) {
         for (int half = a.length / 2; half >= LANES; half /= 2) {
             forwardLayer(a, half);
         }
@@ -47,15 +45,15 @@ final class VectorFalconKernel implements FalconKernel {
     }
 
     @Override
-    public void inverseNttOfProduct(@Sensitive int[] aHat, @Sensitive int[] bHat) {
-        multiply(aHat, bHat, 0);
+    public void inverseNttOfProduct(int[] aHat, int[] bHat) {
+        multiply(aHat, bHat);
         for (NarrowLayer layer : NARROW) {
             layer.apply(aHat, layer.inverse);
         }
         for (int half = LANES; half < aHat.length; half *= 2) {
             inverseLayer(aHat, half);
         }
-        multiply(aHat, NttRoots.UNTWIST, aHat.length);
+        untwist(aHat);
     }
 
     /** One flat loop over the pairs, as C2 spends more on entering a short inner loop than in it. */
@@ -84,10 +82,21 @@ final class VectorFalconKernel implements FalconKernel {
         }
     }
 
-    private static void multiply(int[] a, int[] factors, int from) {
+    private static void multiply(int[] a, int[] packed) {
+        int half = a.length / 2;
+        for (int j = 0; j < half; j += LANES) {
+            IntVector pairs = IntVector.fromArray(INTS, packed, j);
+            IntVector low = pairs.lanewise(LSHL, 16).lanewise(ASHR, 16);
+            montgomery(IntVector.fromArray(INTS, a, j).mul(low)).intoArray(a, j);
+            montgomery(IntVector.fromArray(INTS, a, half + j).mul(pairs.lanewise(ASHR, 16)))
+                    .intoArray(a, half + j);
+        }
+    }
+
+    private static void untwist(int[] a) {
         for (int j = 0; j < a.length; j += LANES) {
-            montgomery(IntVector.fromArray(INTS, a, j).mul(IntVector.fromArray(INTS, factors, from + j)))
-                    .intoArray(a, j);
+            IntVector factors = IntVector.fromArray(INTS, NttRoots.UNTWIST, a.length + j);
+            montgomery(IntVector.fromArray(INTS, a, j).mul(factors)).intoArray(a, j);
         }
     }
 
@@ -183,7 +192,7 @@ final class VectorFalconKernel implements FalconKernel {
     }
 
     @Override
-    public void chaCha20(@Sensitive int[] input, @Sensitive int[] output) {
+    public void chaCha20(int[] input, int[] output) {
         System.arraycopy(input, 0, output, 0, input.length);
         for (int round = 0; round < 20; round++) {
             chaChaRound(output, round & 1);

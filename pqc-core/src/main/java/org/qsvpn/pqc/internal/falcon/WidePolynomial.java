@@ -7,6 +7,26 @@ import org.qsvpn.pqc.internal.Sensitive;
  * bits, of which the top one is signed and takes whatever is left, modulo 2^32.
  */
 final class WidePolynomial {
+    /** A choice of coefficients, read as a polynomial of their own. */
+    enum Part {
+        WHOLE(0, 1),
+        EVEN(0, 2),
+        ODD(1, 2);
+
+        final int first;
+        final int step;
+
+        Part(int first, int step) {
+            this.first = first;
+            this.step = step;
+        }
+
+        /** Returns where this part's coefficient j starts in the limbs of a. */
+        int start(WidePolynomial a, int j) {
+            return a.start(first + j * step);
+        }
+    }
+
     static final int LIMB_BITS = 24;
     static final int LIMB_MASK = (1 << LIMB_BITS) - 1;
 
@@ -20,18 +40,13 @@ final class WidePolynomial {
     final int width;
 
     private final int offset;
-    private final int stride;
 
     WidePolynomial(int[] limbs, int offset, int degree, int width) {
-        this(limbs, offset, degree, width, width);
-    }
 
-    private WidePolynomial(int[] limbs, int offset, int degree, int width, int stride) {
         this.limbs = limbs;
         this.offset = offset;
         this.degree = degree;
         this.width = width;
-        this.stride = stride;
     }
 
     static int limbsFor(int bits) {
@@ -40,17 +55,7 @@ final class WidePolynomial {
 
     /** Returns where in {@link #limbs} coefficient j starts. */
     int start(int j) {
-        return offset + j * stride;
-    }
-
-    /** Returns a view of the even coefficients. */
-    WidePolynomial even() {
-        return new WidePolynomial(limbs, offset, degree / 2, width, 2 * stride);
-    }
-
-    /** Returns a view of the odd coefficients. */
-    WidePolynomial odd() {
-        return new WidePolynomial(limbs, offset + stride, degree / 2, width, 2 * stride);
+        return offset + j * width;
     }
 
     /** Returns 32 bits of coefficient j, from {@code bit} upwards. That bit lies within the limbs. */

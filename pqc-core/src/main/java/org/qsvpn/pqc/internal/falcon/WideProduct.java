@@ -5,12 +5,13 @@ import static org.qsvpn.pqc.internal.falcon.WidePolynomial.LIMB_MASK;
 
 import java.util.Arrays;
 import org.qsvpn.pqc.internal.Sensitive;
+import org.qsvpn.pqc.internal.falcon.WidePolynomial.Part;
 
 /**
  * The schoolbook product of two wide polynomials, held as column sums until it is added to a third. Degree times width is
  * about the same at every level of the tower, a few hundred limbs, so nothing cleverer pays.
  *
- * <p>A column sums at most 512 products of 24-bit limbs, or 256 products of a 24-bit limb and a 31-bit quotient, and stays
+ * <p>A column sums at most 512 products of 24-bit limbs, or 128 products of a 24-bit limb and a 31-bit quotient, and stays
  * within a long.
  */
 final class WideProduct {
@@ -30,26 +31,22 @@ final class WideProduct {
         padded = new int[capacity];
     }
 
-    /** Sets this to ab. */
-    WideProduct of(WidePolynomial a, WidePolynomial b) {
-        return of(a, b, 0);
-    }
-
-    /** Sets this to x^power ab, for a power of 0 or 1. */
-    WideProduct of(WidePolynomial a, WidePolynomial b, int power) {
-        degree = a.degree;
+    /** Sets this to the product of two parts of one degree. That of two odd parts gains a factor x, as x x is even. */
+    WideProduct of(WidePolynomial a, Part aPart, WidePolynomial b, Part bPart) {
+        int power = aPart.first * bPart.first;
+        degree = a.degree / aPart.step;
         columns = a.width + b.width - 1;
         int length = degree * columns;
         Arrays.fill(sums, 0, length, 0);
         Arrays.fill(padded, 0, length, 0);
         for (int j = 0; j < degree; j++) {
-            System.arraycopy(b.limbs, b.start(j), padded, j * columns, b.width);
+            System.arraycopy(b.limbs, bPart.start(b, j), padded, j * columns, b.width);
         }
         for (int j = 0; j < degree; j++) {
             int shift = (j + power) * columns;
             for (int i = 0; i < a.width; i++) {
                 // The i limbs that each run leaves out are padding. What passes x^degree comes round negated.
-                long factor = a.limbs[a.start(j) + i];
+                long factor = a.limbs[aPart.start(a, j) + i];
                 accumulate(shift + i, 0, length - shift - i, factor);
                 accumulate(i, length - shift, shift - i, -factor);
             }
@@ -63,14 +60,14 @@ final class WideProduct {
         }
     }
 
-    /** Adds sign times 2^scale times this product to {@code target}, for a sign of 1 or -1. */
-    void addTo(WidePolynomial target, int sign, int scale) {
+    /** Adds sign times 2^scale times this product to a part of {@code target}, for a sign of 1 or -1. */
+    void addTo(WidePolynomial target, Part part, int sign, int scale) {
         int skipped = scale / LIMB_BITS;
         long weight = (long) sign << (scale - skipped * LIMB_BITS);
         int top = target.width - 1 - skipped;
         int[] limbs = target.limbs;
         for (int j = 0; j < degree; j++) {
-            int start = target.start(j) + skipped;
+            int start = part.start(target, j) + skipped;
             // Two carries: the product is cut into limbs first, as a whole column times the weight would overflow.
             long product = 0;
             long total = 0;

@@ -22,6 +22,9 @@ module org.qsvpn.pqc {
             org.qsvpn.x509;
     exports org.qsvpn.pqc.internal.keyinfo to
             org.qsvpn.x509;
+    exports org.qsvpn.pqc.internal.x25519 to
+            org.qsvpn.tls,
+            org.qsvpn.kat;
     exports org.qsvpn.pqc.internal.keccak to
             org.qsvpn.x509,
             org.qsvpn.kat;

@@ -5,4 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module org.qsvpn.tls {
     requires static org.jspecify;
     requires transitive org.qsvpn.x509;
+
+    exports org.qsvpn.tls;
 }

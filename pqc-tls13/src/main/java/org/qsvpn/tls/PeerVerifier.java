@@ -1,0 +1,37 @@
+package org.qsvpn.tls;
+
+import java.security.cert.CertificateException;
+import java.util.List;
+import java.util.Objects;
+import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.path.PathException;
+import org.qsvpn.x509.path.PathValidator;
+
+/**
+ * Decides whether to trust a peer's certificates. It runs in {@link TlsEngine#work()}, before the peer has proved that
+ * it holds the key, so act on {@link TlsEngine#session()} and not on a call of this.
+ *
+ * <p>It runs again when a session is resumed. If it then refuses, a client fails and a server makes a full handshake.
+ */
+@FunctionalInterface
+public interface PeerVerifier {
+    /**
+     * Returns the trusted path: the peer's first certificate, then its issuers up to the anchor, if any.
+     *
+     * @throws CertificateException to refuse; a {@link PathException}, also as a cause, selects the alert
+     * @throws TlsException to refuse with the alert of that reason
+     */
+    List<Certificate> verify(PeerChain peer) throws CertificateException, TlsException;
+
+    /** Returns a verifier that validates the path for the peer's role, and the host name if there is one. */
+    static PeerVerifier of(PathValidator validator) {
+        Objects.requireNonNull(validator);
+        return peer -> validator
+                .validate(
+                        peer.certificates(),
+                        peer.purpose(),
+                        peer.time(),
+                        peer.host().orElse(null))
+                .certificates();
+    }
+}

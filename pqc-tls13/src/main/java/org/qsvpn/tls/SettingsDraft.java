@@ -1,0 +1,101 @@
+package org.qsvpn.tls;
+
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.pqc.internal.SystemRandom;
+import org.qsvpn.tls.internal.handshake.Config;
+import org.qsvpn.tls.internal.ticket.ClientTicket;
+import org.qsvpn.tls.internal.ticket.TicketKeys;
+import org.qsvpn.x509.Name;
+
+/** Settings while one of them is being changed. A new draft holds the defaults. */
+final class SettingsDraft {
+    private static final List<NamedGroup> GROUPS = List.of(
+            NamedGroup.X25519MLKEM768,
+            NamedGroup.SECP256R1MLKEM768,
+            NamedGroup.SECP384R1MLKEM1024,
+            NamedGroup.MLKEM1024);
+    private static final List<SignatureScheme> SCHEMES = Stream.of(SignatureScheme.values())
+            .filter(scheme -> !scheme.isPrivateUse())
+            .toList();
+    private static final List<CipherSuite> SUITES = List.of(CipherSuite.values());
+
+    List<NamedGroup> groups = GROUPS;
+    List<SignatureScheme> schemes = SCHEMES;
+    List<CipherSuite> suites = SUITES;
+    Config.@Nullable ChainSource chains;
+
+    @Nullable
+    PeerVerifier verifier;
+
+    ClientAuth clientAuth = ClientAuth.NONE;
+    List<Name> authorities = List.of();
+    List<String> protocols = List.of();
+
+    @Nullable
+    ProtocolChooser protocolChooser;
+
+    @Nullable
+    TicketKeys ticketKeys;
+
+    @Nullable
+    Consumer<ClientTicket> ticketListener;
+
+    boolean compression = true;
+    boolean middleboxCompatibility = true;
+    /** Room for ten certificates with the largest SLH-DSA signature. */
+    int maxMessageSize = 512 * 1024;
+
+    @Nullable
+    Consumer<String> keyLog;
+
+    Clock clock = Clock.systemUTC();
+    SecureRandom random = SystemRandom.INSTANCE;
+
+    SettingsDraft() {}
+
+    SettingsDraft(Config config) {
+        groups = config.groups();
+        schemes = config.schemes();
+        suites = config.suites();
+        chains = config.chains();
+        verifier = config.verifier();
+        clientAuth = config.clientAuth();
+        authorities = config.authorities();
+        protocols = config.protocols();
+        protocolChooser = config.protocolChooser();
+        ticketKeys = config.ticketKeys();
+        ticketListener = config.ticketListener();
+        compression = config.compression();
+        middleboxCompatibility = config.middleboxCompatibility();
+        maxMessageSize = config.maxMessageSize();
+        keyLog = config.keyLog();
+        clock = config.clock();
+        random = config.random();
+    }
+
+    Config toConfig() {
+        return new Config(
+                groups,
+                schemes,
+                suites,
+                chains,
+                verifier,
+                clientAuth,
+                authorities,
+                protocols,
+                protocolChooser,
+                ticketKeys,
+                ticketListener,
+                compression,
+                middleboxCompatibility,
+                maxMessageSize,
+                keyLog,
+                clock,
+                random);
+    }
+}

@@ -1,0 +1,106 @@
+package org.qsvpn.tls;
+
+import java.io.IOException;
+import java.util.Objects;
+import java.util.OptionalInt;
+import org.qsvpn.tls.internal.message.Alert;
+import org.qsvpn.tls.internal.message.ReceivedAlert;
+
+/** A connection has failed. The message names the cause and holds no secret. */
+public final class TlsException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    /** Why the connection failed. Later releases may add reasons. */
+    public enum Reason {
+        /** The peer offers no group that the settings allow. */
+        NO_COMMON_GROUP,
+        /** The peer offers no cipher suite that the settings allow. */
+        NO_COMMON_CIPHER_SUITE,
+        /** No credential has a signature scheme that both sides allow. */
+        NO_COMMON_SIGNATURE_SCHEME,
+        /** The client offers application protocols, and none that the server speaks. */
+        NO_COMMON_PROTOCOL,
+        /** The peer does not speak TLS 1.3. */
+        UNSUPPORTED_VERSION,
+        /** The server does not serve the name that the client asks for. */
+        UNKNOWN_SERVER_NAME,
+        /** The client showed no certificate, and must. */
+        CERTIFICATE_REQUIRED,
+        /** The peer's certificates are malformed, or refused for a cause that has no reason of its own. */
+        BAD_CERTIFICATE,
+        /** The peer's certificates use an unsupported algorithm, or are not meant for its role. */
+        UNSUPPORTED_CERTIFICATE,
+        /** The peer's certificates lead to no trusted CA. */
+        UNKNOWN_ISSUER,
+        /** One of the peer's certificates has expired or is not valid yet. */
+        CERTIFICATE_EXPIRED,
+        /** One of the peer's certificates is revoked. */
+        CERTIFICATE_REVOKED,
+        /** A call-back refused the peer. */
+        ACCESS_DENIED,
+        /** The peer's CertificateVerify is not a signature by its certificate's key. */
+        BAD_SIGNATURE,
+        /** The peer's Finished does not match the handshake. */
+        BAD_FINISHED,
+        /** The client presented a ticket without knowing its key. */
+        BAD_BINDER,
+        /** The peer's first bytes are not TLS. */
+        NOT_TLS,
+        /** A record fails its integrity check. */
+        BAD_RECORD,
+        /** A record is larger than TLS allows. */
+        RECORD_TOO_LARGE,
+        /** A handshake message is larger than its type or the settings allow. */
+        MESSAGE_TOO_LARGE,
+        /** A message breaks its syntax. */
+        MALFORMED,
+        /** A field is well-formed but forbidden, or at odds with another. */
+        ILLEGAL_PARAMETER,
+        /** A key share is no valid key, point or ciphertext of its group. */
+        BAD_KEY_SHARE,
+        /** A message lacks an extension that it must have. */
+        MISSING_EXTENSION,
+        /** The peer answered an extension that was not sent. */
+        UNSOLICITED_EXTENSION,
+        /** A message or record came at the wrong time. */
+        UNEXPECTED_MESSAGE,
+        /** The peer sent too many messages that bring the connection no further. */
+        TOO_MANY_MESSAGES,
+        /** The peer ended the connection with an alert. */
+        PEER_ALERT,
+        /** The transport ended without the peer's close_notify, so data may be missing. */
+        TRUNCATED,
+        /** This side failed, for instance in a call-back; see the cause. */
+        INTERNAL_ERROR
+    }
+
+    /** Why the connection failed. */
+    private final Reason reason;
+
+    /** Makes an exception whose message names the cause. */
+    public TlsException(Reason reason, String message) {
+        super(message);
+        this.reason = Objects.requireNonNull(reason);
+    }
+
+    /** Makes an exception that adds context to {@code cause}. */
+    public TlsException(Reason reason, String message, Throwable cause) {
+        super(message, cause);
+        this.reason = Objects.requireNonNull(reason);
+    }
+
+    /** Returns why the connection failed. */
+    public Reason reason() {
+        return reason;
+    }
+
+    /** Returns the code of the alert that tells the peer, or for {@link Reason#PEER_ALERT} of the one it sent. */
+    public OptionalInt alert() {
+        if (getCause() instanceof ReceivedAlert received) {
+            return OptionalInt.of(received.code());
+        }
+        return Alert.forReason(reason)
+                .map(alert -> OptionalInt.of(alert.code()))
+                .orElseGet(OptionalInt::empty);
+    }
+}

@@ -1,0 +1,223 @@
+package org.qsvpn.tls;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.qsvpn.tls.internal.auth.LocalChain;
+import org.qsvpn.tls.internal.handshake.Config;
+import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.ticket.TicketKeys;
+import org.qsvpn.x509.Name;
+import org.qsvpn.x509.path.PathValidator;
+
+/**
+ * What an engine offers, shows and trusts, in either role. Settings are immutable and safe to share. Each {@code with}
+ * method returns a changed copy, cheaply enough to be called for every connection, and throws
+ * {@link IllegalArgumentException} for a value that cannot work.
+ */
+public final class TlsSettings {
+    private static final TlsSettings DEFAULTS = new TlsSettings(new SettingsDraft().toConfig());
+    private static final Duration MAX_TICKET_LIFETIME = Duration.ofDays(7);
+    private static final int MAX_PROTOCOL_LIST_SIZE = 16_384;
+
+    private final Config config;
+
+    private TlsSettings(Config config) {
+        this.config = config;
+    }
+
+    /** Returns settings with post-quantum groups alone, no credentials, no trust and no tickets. */
+    public static TlsSettings defaults() {
+        return DEFAULTS;
+    }
+
+    /**
+     * Allows exactly these groups, best first. Whatever the order, post-quantum groups come before classical ones. The
+     * default is X25519MLKEM768, SecP256r1MLKEM768, SecP384r1MLKEM1024 and MLKEM1024.
+     */
+    public TlsSettings withGroups(List<NamedGroup> groups) {
+        List<NamedGroup> ordered = distinct(groups, "group").stream()
+                .sorted(Comparator.comparing(group -> !group.isPostQuantum()))
+                .toList();
+        return with(draft -> draft.groups = ordered);
+    }
+
+    /** Also allows X25519, P-256 and P-384, for peers that share no post-quantum group. */
+    public TlsSettings withClassicalFallback() {
+        List<NamedGroup> groups = new ArrayList<>(groups());
+        groups.addAll(List.of(NamedGroup.X25519, NamedGroup.SECP256R1, NamedGroup.SECP384R1));
+        return withGroups(groups);
+    }
+
+    /** Allows exactly these schemes to both sides, best first. The default is all that have an assigned code point. */
+    public TlsSettings withSignatureSchemes(List<SignatureScheme> schemes) {
+        return with(draft -> draft.schemes = distinct(schemes, "signature scheme"));
+    }
+
+    /** Allows exactly these suites, best first; the server's order decides. The default is all, AES-256 first. */
+    public TlsSettings withCipherSuites(List<CipherSuite> suites) {
+        return with(draft -> draft.suites = distinct(suites, "cipher suite"));
+    }
+
+    /**
+     * Sets what this side can show. If some credentials match the name that the client asks for, only they count. Of
+     * those whose key has a scheme that both sides allow, the engine prefers one whose issuers' signatures the peer
+     * accepts too, then a post-quantum one, then the earlier.
+     */
+    public TlsSettings withCredentials(Credential... credentials) {
+        CompletionStage<List<LocalChain>> chains = CompletableFuture.completedFuture(localChains(List.of(credentials)));
+        return with(draft -> draft.chains = offer -> chains);
+    }
+
+    /** Looks for credentials in each handshake, and chooses as {@link #withCredentials(Credential...)} says. */
+    public TlsSettings withCredentials(CredentialSource source) {
+        Objects.requireNonNull(source);
+        return with(draft -> draft.chains = offer -> source.candidates(offer).thenApply(TlsSettings::localChains));
+    }
+
+    /** Trusts the peers that {@code validator} accepts. */
+    public TlsSettings withTrust(PathValidator validator) {
+        return withTrust(PeerVerifier.of(validator));
+    }
+
+    /** Trusts the peers that {@code verifier} accepts. The engine itself checks neither path nor name. */
+    public TlsSettings withTrust(PeerVerifier verifier) {
+        return with(draft -> draft.verifier = Objects.requireNonNull(verifier));
+    }
+
+    /** Sets whether a server asks for the client's certificate. By default it does not. */
+    public TlsSettings withClientAuth(ClientAuth clientAuth) {
+        return with(draft -> draft.clientAuth = Objects.requireNonNull(clientAuth));
+    }
+
+    /** Sets the CAs that a server names to help a client choose. A list of over 60,000 bytes is not sent. */
+    public TlsSettings withAuthorities(List<Name> authorities) {
+        return with(draft -> draft.authorities = List.copyOf(authorities));
+    }
+
+    /**
+     * Sets the application protocols (ALPN), best first, each of 1 to 255 characters of ISO 8859-1. A server that has
+     * some refuses a client that offers only others.
+     */
+    public TlsSettings withApplicationProtocols(List<String> protocols) {
+        List<String> copy = List.copyOf(protocols);
+        int size = 0;
+        for (String protocol : copy) {
+            if (protocol.isEmpty()
+                    || protocol.length() > 255
+                    || !ISO_8859_1.newEncoder().canEncode(protocol)) {
+                throw new IllegalArgumentException("an application protocol has 1 to 255 characters of ISO 8859-1, "
+                        + "unlike \"" + Texts.printable(protocol) + "\"");
+            }
+            size += 1 + protocol.length();
+        }
+        if (size > MAX_PROTOCOL_LIST_SIZE) {
+            throw new IllegalArgumentException("the application protocols exceed " + MAX_PROTOCOL_LIST_SIZE + " bytes");
+        }
+        return with(draft -> draft.protocols = copy);
+    }
+
+    /** Lets {@code chooser} decide a server's application protocol, in place of the list. */
+    public TlsSettings withProtocolChooser(ProtocolChooser chooser) {
+        return with(draft -> draft.protocolChooser = Objects.requireNonNull(chooser));
+    }
+
+    /**
+     * Lets a server resume sessions for {@code lifetime}, from one second to seven days, after their full handshake.
+     * Zero, the default, issues no tickets. Each call makes new ticket keys, which all copies of the result share.
+     */
+    public TlsSettings withTicketsIssued(Duration lifetime) {
+        if (!lifetime.isZero() && (lifetime.toSeconds() < 1 || lifetime.compareTo(MAX_TICKET_LIFETIME) > 0)) {
+            throw new IllegalArgumentException("a ticket lives from one second to seven days, not " + lifetime);
+        }
+        return with(draft -> draft.ticketKeys = lifetime.isZero() ? null : new TicketKeys(lifetime));
+    }
+
+    /** Gives a client's tickets to {@code listener}, from within {@code unwrap}. By default they are ignored. */
+    public TlsSettings withTicketListener(Consumer<Ticket> listener) {
+        Objects.requireNonNull(listener);
+        return with(draft -> draft.ticketListener = ticket -> listener.accept(new Ticket(ticket)));
+    }
+
+    /** Sets whether certificates may travel compressed with zlib (RFC 8879). By default they may. */
+    public TlsSettings withCertificateCompression(boolean enabled) {
+        return with(draft -> draft.compression = enabled);
+    }
+
+    /** Sets whether a client dresses its handshake as a TLS 1.2 resumption. By default it does; a server follows. */
+    public TlsSettings withMiddleboxCompatibility(boolean enabled) {
+        return with(draft -> draft.middleboxCompatibility = enabled);
+    }
+
+    /** Limits a received handshake message, also once decompressed: 1 KiB to 16 MiB - 1, by default 512 KiB. */
+    public TlsSettings withMaxMessageSize(int bytes) {
+        if (bytes < 1024 || bytes > 0xFFFFFF) {
+            throw new IllegalArgumentException("the message limit is from 1024 to 16777215 bytes, not " + bytes);
+        }
+        return with(draft -> draft.maxMessageSize = bytes);
+    }
+
+    /**
+     * Gives {@code log} each connection's secrets, as lines of Wireshark's key log without the line break. Whoever has
+     * the lines can read and forge the traffic.
+     */
+    public TlsSettings withKeyLog(Consumer<String> log) {
+        return with(draft -> draft.keyLog = Objects.requireNonNull(log));
+    }
+
+    /** Sets the clock for certificates and tickets. */
+    public TlsSettings withClock(Clock clock) {
+        return with(draft -> draft.clock = Objects.requireNonNull(clock));
+    }
+
+    /** Sets the generator of keys, nonces and signatures. */
+    public TlsSettings withRandom(SecureRandom random) {
+        return with(draft -> draft.random = Objects.requireNonNull(random));
+    }
+
+    /** Returns the allowed groups, best first. */
+    public List<NamedGroup> groups() {
+        return config.groups();
+    }
+
+    /** Returns the allowed signature schemes, best first. */
+    public List<SignatureScheme> signatureSchemes() {
+        return config.schemes();
+    }
+
+    /** Returns the allowed cipher suites, best first. */
+    public List<CipherSuite> cipherSuites() {
+        return config.suites();
+    }
+
+    Config config() {
+        return config;
+    }
+
+    private TlsSettings with(Consumer<SettingsDraft> change) {
+        SettingsDraft draft = new SettingsDraft(config);
+        change.accept(draft);
+        return new TlsSettings(draft.toConfig());
+    }
+
+    private static List<LocalChain> localChains(List<Credential> credentials) {
+        return credentials.stream().map(Credential::local).toList();
+    }
+
+    private static <T> List<T> distinct(List<T> values, String kind) {
+        if (values.isEmpty()) {
+            throw new IllegalArgumentException("at least one " + kind + " is needed");
+        }
+        return List.copyOf(new LinkedHashSet<>(values));
+    }
+}

@@ -1,0 +1,112 @@
+package org.qsvpn.tls.internal.auth;
+
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.pqc.EncodingException;
+import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.internal.message.CertificateCompression;
+import org.qsvpn.tls.internal.message.CertificateMessage;
+import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.keys.KeyType;
+import org.qsvpn.x509.keys.PublicKeyInfo;
+import org.qsvpn.x509.keys.SigningScheme;
+
+/** A chain that this side can show, with what is worth computing only once. It is safe to share between threads. */
+public final class LocalChain {
+    /** Post-quantum keys and signatures do not compress. Below this gain, inflating costs the peer more than it saves. */
+    private static final int MIN_GAIN_DIVISOR = 32;
+
+    private final List<Certificate> certificates;
+    private final Signer signer;
+    private final KeyType keyType;
+    private final List<SignatureScheme> schemes;
+    private final boolean postQuantum;
+    private final Message message;
+    private volatile @Nullable Message compressed;
+
+    /** Signs with the chain's key. */
+    @FunctionalInterface
+    public interface Signer {
+        CompletionStage<byte[]> sign(SignatureScheme scheme, byte[] message, SecureRandom random);
+    }
+
+    public LocalChain(List<Certificate> chain, Signer signer) {
+        if (chain.isEmpty()) {
+            throw new IllegalArgumentException("a credential needs a certificate");
+        }
+        this.certificates = List.copyOf(chain);
+        this.signer = signer;
+        PublicKeyInfo key;
+        try {
+            key = certificates.get(0).publicKey();
+        } catch (EncodingException e) {
+            throw new IllegalArgumentException("TLS cannot use the certificate's key: " + e.getMessage(), e);
+        }
+        this.keyType = key.type();
+        this.schemes = Stream.of(SignatureScheme.values())
+                .filter(scheme -> scheme.fits(key))
+                .toList();
+        if (schemes.isEmpty()) {
+            throw new IllegalArgumentException("TLS 1.3 has no signature scheme for a key of type " + keyType.name());
+        }
+        this.postQuantum = Showing.isPostQuantum(certificates);
+        this.message = CertificateMessage.encode(certificates);
+    }
+
+    public List<Certificate> certificates() {
+        return certificates;
+    }
+
+    KeyType keyType() {
+        return keyType;
+    }
+
+    /** Returns the schemes that the key can sign with. */
+    List<SignatureScheme> schemes() {
+        return schemes;
+    }
+
+    boolean isPostQuantum() {
+        return postQuantum;
+    }
+
+    Signer signer() {
+        return signer;
+    }
+
+    /** Returns the Certificate message, compressed if that is allowed and worth it. */
+    Message message(boolean mayCompress) {
+        if (!mayCompress) {
+            return message;
+        }
+        Message smallest = compressed;
+        if (smallest == null) {
+            Message packed = CertificateCompression.compress(message);
+            int size = message.encoded().length();
+            smallest = size - packed.encoded().length() >= size / MIN_GAIN_DIVISOR ? packed : message;
+            compressed = smallest;
+        }
+        return smallest;
+    }
+
+    /** Tells whether a peer that lists {@code accepted} can check the issuers' signatures. */
+    boolean isSignedWith(List<SignatureScheme> accepted) {
+        try {
+            for (Certificate certificate : certificates) {
+                SigningScheme used = certificate.signatureScheme();
+                if (!certificate.isSelfIssued()
+                        && accepted.stream()
+                                .noneMatch(scheme -> scheme.signingScheme().equals(used))) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (EncodingException unknownAlgorithm) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package org.qsvpn.tls.internal.auth;
+
+import java.security.cert.CertificateException;
+import java.util.List;
+import java.util.Optional;
+import org.qsvpn.pqc.BadSignatureException;
+import org.qsvpn.pqc.EncodingException;
+import org.qsvpn.tls.PeerChain;
+import org.qsvpn.tls.PeerVerifier;
+import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.internal.message.CodePoints;
+import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.tls.internal.message.Reader;
+import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.keys.PublicKeyInfo;
+import org.qsvpn.x509.path.PathException;
+
+/** Certificates that the verifier has accepted. Nothing shows yet that the peer holds their key. */
+public final class TrustedChain {
+    private final List<Certificate> certificates;
+    private final List<Certificate> path;
+
+    private TrustedChain(List<Certificate> certificates, List<Certificate> path) {
+        this.certificates = certificates;
+        this.path = path;
+    }
+
+    public static TrustedChain verify(PeerChain peer, PeerVerifier verifier) throws TlsException {
+        List<Certificate> path;
+        try {
+            path = List.copyOf(verifier.verify(peer));
+        } catch (CertificateException e) {
+            throw new TlsException(reason(e), "the peer's certificate is refused: " + e.getMessage(), e);
+        }
+        if (path.isEmpty() || !path.get(0).equals(peer.certificates().get(0))) {
+            throw new TlsException(
+                    Reason.INTERNAL_ERROR,
+                    "the verifier returned a path that does not start with the peer's certificate");
+        }
+        return new TrustedChain(peer.certificates(), path);
+    }
+
+    private static Reason reason(CertificateException refusal) {
+        Throwable cause = refusal;
+        // The bound guards against a cycle of causes.
+        for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
+            if (cause instanceof PathException path) {
+                return switch (path.reason()) {
+                    case UNKNOWN_ISSUER, NOT_A_CA, PATH_TOO_LONG -> Reason.UNKNOWN_ISSUER;
+                    case EXPIRED, NOT_YET_VALID -> Reason.CERTIFICATE_EXPIRED;
+                    case REVOKED -> Reason.CERTIFICATE_REVOKED;
+                    case KEY_USAGE, WRONG_PURPOSE, UNSUPPORTED_ALGORITHM, UNKNOWN_CRITICAL_EXTENSION ->
+                        Reason.UNSUPPORTED_CERTIFICATE;
+                    default -> Reason.BAD_CERTIFICATE;
+                };
+            }
+        }
+        return Reason.BAD_CERTIFICATE;
+    }
+
+    /** Checks the peer's CertificateVerify (RFC 9846, 4.5.2) against the hash of the transcript before it. */
+    public ProvenPeer prove(Message certificateVerify, Side peer, Bytes transcriptHash, List<SignatureScheme> offered)
+            throws TlsException {
+        Reader body = certificateVerify.reader();
+        int code = body.number(2);
+        Bytes signature = body.vector(2, 0);
+        body.end();
+        SignatureScheme scheme = CodePoints.scheme(code)
+                .filter(offered::contains)
+                .orElseThrow(() -> new TlsException(
+                        Reason.ILLEGAL_PARAMETER,
+                        "the peer signed with the scheme " + Texts.code(code) + ", which was not offered"));
+        try {
+            PublicKeyInfo key = path.get(0).publicKey();
+            if (!scheme.fits(key)) {
+                throw new TlsException(
+                        Reason.ILLEGAL_PARAMETER,
+                        "the peer signed with " + scheme + ", which its " + key + " key may not use in a handshake");
+            }
+            key.verify(scheme.signingScheme(), SignedContent.of(peer, transcriptHash), signature.toArray());
+        } catch (EncodingException e) {
+            throw new TlsException(Reason.UNSUPPORTED_CERTIFICATE, "the peer's key is unusable: " + e.getMessage(), e);
+        } catch (BadSignatureException e) {
+            throw new TlsException(
+                    Reason.BAD_SIGNATURE,
+                    "the peer's " + scheme + " signature is not by its certificate's key over this handshake",
+                    e);
+        }
+        return proven(scheme);
+    }
+
+    ProvenPeer proven(SignatureScheme scheme) {
+        return new ProvenPeer(new Showing(certificates, Optional.of(scheme), Showing.isPostQuantum(path)), path);
+    }
+}

@@ -1,0 +1,76 @@
+package org.qsvpn.tls.internal.client;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.internal.exchange.KeyExchange;
+import org.qsvpn.tls.internal.handshake.Channel;
+import org.qsvpn.tls.internal.handshake.Config;
+import org.qsvpn.tls.internal.handshake.Paused;
+import org.qsvpn.tls.internal.handshake.Step;
+import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.internal.message.CertificateWishes;
+import org.qsvpn.tls.internal.message.ClientHello;
+import org.qsvpn.tls.internal.message.CodePoints;
+import org.qsvpn.tls.internal.message.ExtensionType;
+import org.qsvpn.tls.internal.message.Extensions;
+import org.qsvpn.tls.internal.message.Names;
+import org.qsvpn.tls.internal.message.OfferedKey;
+import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.ticket.ClientTicket;
+
+/** The client's first step: its keys and its ClientHello. */
+public final class ClientStart {
+    private ClientStart() {}
+
+    /** Returns a step that is ready at once, so that key generation too runs as the engine's work. */
+    public static Step step(Host host, @Nullable ClientTicket ticket) {
+        return new Paused<>(
+                "starting", CompletableFuture.completedFuture(host), (to, channel) -> start(to, ticket, channel));
+    }
+
+    private static Step start(Host host, @Nullable ClientTicket ticket, Channel channel) {
+        Config config = channel.config();
+        Bytes random = Bytes.random(ClientHello.RANDOM_SIZE, config.random());
+        Bytes sessionId = config.middleboxCompatibility()
+                ? Bytes.random(ClientHello.MAX_SESSION_ID_SIZE, config.random())
+                : Bytes.EMPTY;
+        // One share only: offered a classical one too, many servers would take it to save a round trip.
+        KeyExchange.ClientKeys keys = Offer.generateKeys(config.groups().get(0), channel);
+        Optional<OfferedTicket> offered = ticket == null ? Optional.empty() : OfferedTicket.take(ticket, host, channel);
+
+        Extensions extensions = new Extensions();
+        host.indicated()
+                .ifPresent(name ->
+                        extensions.put(ExtensionType.SERVER_NAME, content -> Names.writeServerName(content, name)));
+        extensions.put(ExtensionType.SUPPORTED_VERSIONS, content -> content.numbers(1, 2, List.of(CodePoints.TLS_1_3)));
+        extensions.put(
+                ExtensionType.SUPPORTED_GROUPS,
+                content -> content.numbers(
+                        2, 2, config.groups().stream().map(NamedGroup::code).toList()));
+        CertificateWishes.put(extensions, config.schemes(), config.compression());
+        if (!config.protocols().isEmpty()) {
+            extensions.put(
+                    ExtensionType.APPLICATION_LAYER_PROTOCOL_NEGOTIATION,
+                    content -> Names.writeProtocols(content, config.protocols()));
+        }
+        if (offered.isPresent() || config.ticketListener() != null) {
+            extensions.put(
+                    ExtensionType.PSK_KEY_EXCHANGE_MODES,
+                    content -> content.numbers(1, 1, List.of(OfferedKey.PSK_DHE_KE)));
+        }
+        Offer.putShare(extensions, keys);
+
+        List<Integer> suites = config.suites().stream().map(CipherSuite::code).toList();
+        ClientHello hello = new ClientHello(random, sessionId, suites, extensions);
+        Offer offer = Offer.send(hello, keys, host, offered, Optional.empty(), channel);
+        channel.reader().allowChangeCipherSpec();
+        channel.reader()
+                .explainRefusal(Optional.of("it may lack the groups " + Texts.join(config.groups())
+                        + ", or a certificate for this side's signature schemes"));
+        return new AwaitServerHello(offer, Optional.empty());
+    }
+}

@@ -1,0 +1,47 @@
+package org.qsvpn.tls.internal.client;
+
+import java.util.Optional;
+import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.internal.exchange.KeyExchange;
+import org.qsvpn.tls.internal.handshake.Channel;
+import org.qsvpn.tls.internal.message.ClientHello;
+import org.qsvpn.tls.internal.message.ExtensionType;
+import org.qsvpn.tls.internal.message.Extensions;
+import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.tls.internal.schedule.Transcript;
+
+/** A ClientHello that has been sent, and the secrets behind it. */
+record Offer(
+        ClientHello hello, Message message, KeyExchange.ClientKeys keys, Host host, Optional<OfferedTicket> ticket) {
+
+    static KeyExchange.ClientKeys generateKeys(NamedGroup group, Channel channel) {
+        KeyExchange.ClientKeys keys =
+                KeyExchange.of(group).generate(channel.config().random());
+        channel.wipeAtEnd(keys::close);
+        return keys;
+    }
+
+    static void putShare(Extensions extensions, KeyExchange.ClientKeys keys) {
+        extensions.put(ExtensionType.KEY_SHARE, content -> content.nested(2, keys.share()::writeTo));
+    }
+
+    /** Adds the ticket to {@code hello} and sends it. {@code before} is the transcript up to a HelloRetryRequest. */
+    static Offer send(
+            ClientHello hello,
+            KeyExchange.ClientKeys keys,
+            Host host,
+            Optional<OfferedTicket> ticket,
+            Optional<Transcript> before,
+            Channel channel) {
+        boolean bound = ticket.isPresent()
+                && ticket.get()
+                        .bindTo(
+                                hello,
+                                before.orElseGet(
+                                        () -> new Transcript(ticket.get().suite())),
+                                channel.config().clock().instant());
+        Message message = hello.encode();
+        channel.send(message);
+        return new Offer(hello, message, keys, host, bound ? ticket : Optional.empty());
+    }
+}

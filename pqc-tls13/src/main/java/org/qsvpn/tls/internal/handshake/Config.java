@@ -1,0 +1,66 @@
+package org.qsvpn.tls.internal.handshake;
+
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.ClientAuth;
+import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.PeerOffer;
+import org.qsvpn.tls.PeerVerifier;
+import org.qsvpn.tls.ProtocolChooser;
+import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.internal.auth.LocalChain;
+import org.qsvpn.tls.internal.message.HandshakeType;
+import org.qsvpn.tls.internal.ticket.ClientTicket;
+import org.qsvpn.tls.internal.ticket.TicketKeys;
+import org.qsvpn.x509.Name;
+
+/** The values of {@code TlsSettings}, which has checked them. Post-quantum groups come first. */
+public record Config(
+        List<NamedGroup> groups,
+        List<SignatureScheme> schemes,
+        List<CipherSuite> suites,
+        @Nullable ChainSource chains,
+        @Nullable PeerVerifier verifier,
+        ClientAuth clientAuth,
+        List<Name> authorities,
+        List<String> protocols,
+        @Nullable ProtocolChooser protocolChooser,
+        @Nullable TicketKeys ticketKeys,
+        @Nullable Consumer<ClientTicket> ticketListener,
+        boolean compression,
+        boolean middleboxCompatibility,
+        int maxMessageSize,
+        @Nullable Consumer<String> keyLog,
+        Clock clock,
+        SecureRandom random) {
+
+    /** Finds the chains that this side could show. */
+    @FunctionalInterface
+    public interface ChainSource {
+        CompletionStage<List<LocalChain>> find(PeerOffer offer) throws TlsException;
+    }
+
+    public CompletionStage<List<LocalChain>> findChains(PeerOffer offer) throws TlsException {
+        return chains == null ? CompletableFuture.completedFuture(List.of()) : chains.find(offer);
+    }
+
+    /** Returns the verifier of an engine that needs one, which was checked when the engine was made. */
+    public PeerVerifier trust() {
+        return Objects.requireNonNull(verifier);
+    }
+
+    /** Returns the forms in which the peer's certificates may come. */
+    public List<HandshakeType> certificateTypes() {
+        return compression
+                ? List.of(HandshakeType.CERTIFICATE, HandshakeType.COMPRESSED_CERTIFICATE)
+                : List.of(HandshakeType.CERTIFICATE);
+    }
+}

@@ -1,0 +1,92 @@
+package org.qsvpn.tls.internal.message;
+
+import java.util.Locale;
+import java.util.Optional;
+import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.TlsException.Reason;
+
+/** The alerts of RFC 9846, section 6. */
+public enum Alert {
+    CLOSE_NOTIFY(0, "it closed the connection during the handshake"),
+    UNEXPECTED_MESSAGE(10, "it got a message at the wrong time"),
+    BAD_RECORD_MAC(20, "a record reached it damaged"),
+    RECORD_OVERFLOW(22, "a record was too large for it"),
+    HANDSHAKE_FAILURE(40, "it accepts nothing that this side offers"),
+    BAD_CERTIFICATE(42, "it refuses this side's certificate"),
+    UNSUPPORTED_CERTIFICATE(43, "it does not accept this kind of certificate"),
+    CERTIFICATE_REVOKED(44, "it finds this side's certificate revoked"),
+    CERTIFICATE_EXPIRED(45, "it finds this side's certificate expired or not yet valid"),
+    CERTIFICATE_UNKNOWN(46, "it refuses this side's certificate"),
+    ILLEGAL_PARAMETER(47, "it refuses a field of the handshake"),
+    UNKNOWN_CA(48, "it does not trust the CA of this side's certificate"),
+    ACCESS_DENIED(49, "it denies access"),
+    DECODE_ERROR(50, "it could not read a message"),
+    DECRYPT_ERROR(51, "a signature, Finished or binder did not verify there"),
+    PROTOCOL_VERSION(70, "it does not speak TLS 1.3"),
+    INSUFFICIENT_SECURITY(71, "it wants stronger algorithms than this side offers"),
+    INTERNAL_ERROR(80, "it failed for a reason of its own"),
+    INAPPROPRIATE_FALLBACK(86, "it suspects a downgrade"),
+    USER_CANCELED(90, "it cancelled the handshake"),
+    MISSING_EXTENSION(109, "it misses an extension"),
+    UNSUPPORTED_EXTENSION(110, "it got an extension that it did not ask for"),
+    UNRECOGNIZED_NAME(112, "it does not serve that host name"),
+    BAD_CERTIFICATE_STATUS_RESPONSE(113, "it refuses the certificate's status"),
+    UNKNOWN_PSK_IDENTITY(115, "it does not know the pre-shared key"),
+    CERTIFICATE_REQUIRED(116, "it requires a client certificate"),
+    GENERAL_ERROR(117, "it gives no reason"),
+    NO_APPLICATION_PROTOCOL(120, "it speaks none of the offered application protocols");
+
+    private final int code;
+    private final String meaning;
+
+    Alert(int code, String meaning) {
+        this.code = code;
+        this.meaning = meaning;
+    }
+
+    public int code() {
+        return code;
+    }
+
+    /** Returns the alert that tells the peer of a failure, unless the peer is the one who ended the connection. */
+    public static Optional<Alert> forReason(Reason reason) {
+        return Optional.ofNullable(
+                switch (reason) {
+                    case NO_COMMON_GROUP, NO_COMMON_CIPHER_SUITE, NO_COMMON_SIGNATURE_SCHEME -> HANDSHAKE_FAILURE;
+                    case NO_COMMON_PROTOCOL -> NO_APPLICATION_PROTOCOL;
+                    case UNSUPPORTED_VERSION -> PROTOCOL_VERSION;
+                    case UNKNOWN_SERVER_NAME -> UNRECOGNIZED_NAME;
+                    case CERTIFICATE_REQUIRED -> CERTIFICATE_REQUIRED;
+                    case BAD_CERTIFICATE -> BAD_CERTIFICATE;
+                    case UNSUPPORTED_CERTIFICATE -> UNSUPPORTED_CERTIFICATE;
+                    case UNKNOWN_ISSUER -> UNKNOWN_CA;
+                    case CERTIFICATE_EXPIRED -> CERTIFICATE_EXPIRED;
+                    case CERTIFICATE_REVOKED -> CERTIFICATE_REVOKED;
+                    case ACCESS_DENIED -> ACCESS_DENIED;
+                    case BAD_SIGNATURE, BAD_FINISHED, BAD_BINDER -> DECRYPT_ERROR;
+                    case BAD_RECORD -> BAD_RECORD_MAC;
+                    case RECORD_TOO_LARGE -> RECORD_OVERFLOW;
+                    case MALFORMED, MESSAGE_TOO_LARGE -> DECODE_ERROR;
+                    case ILLEGAL_PARAMETER, BAD_KEY_SHARE -> ILLEGAL_PARAMETER;
+                    case MISSING_EXTENSION -> MISSING_EXTENSION;
+                    case UNSOLICITED_EXTENSION -> UNSUPPORTED_EXTENSION;
+                    case NOT_TLS, UNEXPECTED_MESSAGE, TOO_MANY_MESSAGES -> UNEXPECTED_MESSAGE;
+                    case INTERNAL_ERROR -> INTERNAL_ERROR;
+                    case PEER_ALERT, TRUNCATED -> null;
+                });
+    }
+
+    /** Returns the failure that a received alert stands for. {@code hint} is what this side knows of a refusal. */
+    public static TlsException received(int code, Optional<String> hint) {
+        String text = "the peer sent the unknown alert " + code;
+        for (Alert alert : values()) {
+            if (alert.code == code) {
+                text = "the peer sent the alert " + alert.name().toLowerCase(Locale.ROOT) + ": " + alert.meaning;
+                if (hint.isPresent() && (alert == HANDSHAKE_FAILURE || alert == CERTIFICATE_REQUIRED)) {
+                    text += " (" + hint.get() + ")";
+                }
+            }
+        }
+        return new TlsException(Reason.PEER_ALERT, text, new ReceivedAlert(code));
+    }
+}

@@ -1,0 +1,57 @@
+package org.qsvpn.tls.internal.schedule;
+
+import org.qsvpn.pqc.Secret;
+import org.qsvpn.pqc.internal.ConstantTime;
+import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.internal.message.Bytes;
+
+/** The first stage of the key schedule, which holds the pre-shared key if there is one. */
+public final class EarlySecrets implements AutoCloseable {
+    private final SuiteHash hash;
+    private final Secret earlySecret;
+
+    /** Starts from a pre-shared key, which the caller still owns. Any suite with the same hash may follow. */
+    public EarlySecrets(CipherSuite suite, Secret preSharedKey) {
+        this.hash = SuiteHash.of(suite);
+        this.earlySecret = hash.extract(hash.zeros(), preSharedKey);
+    }
+
+    public static EarlySecrets withoutKey(CipherSuite suite) {
+        return new EarlySecrets(suite, SuiteHash.of(suite).zeros());
+    }
+
+    /** Returns the binder of a resumption key, given the hash of the transcript up to the binders. */
+    public Bytes binder(Bytes transcriptHash) {
+        try (Secret binderKey = derive("res binder", hash.emptyHash())) {
+            return hash.verifyData(binderKey, transcriptHash);
+        }
+    }
+
+    public void checkBinder(Bytes binder, Bytes transcriptHash) throws TlsException {
+        if (binder.length() != hash.size()
+                || ConstantTime.equalMask(binder(transcriptHash).toArray(), binder.toArray()) == 0) {
+            throw new TlsException(Reason.BAD_BINDER, "the client presented a ticket without knowing its key");
+        }
+    }
+
+    /** Mixes in the key exchange's secret, given the hash of the hellos, and wipes both that secret and this stage. */
+    public HandshakeSecrets next(CipherSuite suite, Secret shared, Bytes helloHash) {
+        try (shared;
+                Secret salt = derive("derived", hash.emptyHash())) {
+            return new HandshakeSecrets(suite, hash.extract(salt, shared), helloHash);
+        } finally {
+            close();
+        }
+    }
+
+    Secret derive(String label, Bytes transcriptHash) {
+        return hash.derive(earlySecret, label, transcriptHash);
+    }
+
+    @Override
+    public void close() {
+        earlySecret.close();
+    }
+}

@@ -1,0 +1,51 @@
+package org.qsvpn.tls.internal.schedule;
+
+import org.qsvpn.pqc.Secret;
+import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.internal.message.Bytes;
+
+/** The second stage of the key schedule: from ServerHello to the server's Finished. */
+public final class HandshakeSecrets implements AutoCloseable {
+    private final CipherSuite suite;
+    private final Secret handshakeSecret;
+    private final TrafficSecret client;
+    private final TrafficSecret server;
+
+    HandshakeSecrets(CipherSuite suite, Secret handshakeSecret, Bytes helloHash) {
+        SuiteHash hash = SuiteHash.of(suite);
+        this.suite = suite;
+        this.handshakeSecret = handshakeSecret;
+        this.client = new TrafficSecret(suite, hash.derive(handshakeSecret, "c hs traffic", helloHash));
+        this.server = new TrafficSecret(suite, hash.derive(handshakeSecret, "s hs traffic", helloHash));
+    }
+
+    public TrafficSecret client() {
+        return client;
+    }
+
+    public TrafficSecret server() {
+        return server;
+    }
+
+    public void writeTo(KeyLog log) {
+        log.write("CLIENT_HANDSHAKE_TRAFFIC_SECRET", client.secret());
+        log.write("SERVER_HANDSHAKE_TRAFFIC_SECRET", server.secret());
+    }
+
+    /** Moves on, given the hash of the transcript up to the server's Finished, and wipes this stage. */
+    public MainSecrets next(Bytes transcriptHash) {
+        SuiteHash hash = SuiteHash.of(suite);
+        try (Secret salt = hash.derive(handshakeSecret, "derived", hash.emptyHash())) {
+            return new MainSecrets(suite, hash.extract(salt, hash.zeros()), client.copy(), transcriptHash);
+        } finally {
+            close();
+        }
+    }
+
+    @Override
+    public void close() {
+        handshakeSecret.close();
+        client.close();
+        server.close();
+    }
+}

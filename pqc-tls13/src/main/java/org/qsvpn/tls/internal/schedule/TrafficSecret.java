@@ -1,0 +1,57 @@
+package org.qsvpn.tls.internal.schedule;
+
+import org.qsvpn.pqc.Secret;
+import org.qsvpn.pqc.internal.ConstantTime;
+import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.internal.message.HandshakeType;
+import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.tls.internal.message.Reader;
+
+/** One generation of one direction's secret (RFC 9846, 7.2 and 7.3). */
+public record TrafficSecret(CipherSuite suite, Secret secret) implements AutoCloseable {
+    public static final int IV_SIZE = 12;
+
+    public Secret key() {
+        int size = suite == CipherSuite.TLS_AES_128_GCM_SHA256 ? 16 : 32;
+        return SuiteHash.of(suite).expandLabel(secret, "key", Bytes.EMPTY, size);
+    }
+
+    public Secret iv() {
+        return SuiteHash.of(suite).expandLabel(secret, "iv", Bytes.EMPTY, IV_SIZE);
+    }
+
+    /** Returns the generation that follows a KeyUpdate. */
+    public TrafficSecret next() {
+        return new TrafficSecret(suite, SuiteHash.of(suite).derive(secret, "traffic upd", Bytes.EMPTY));
+    }
+
+    /** Returns a copy for another owner. */
+    public TrafficSecret copy() {
+        return new TrafficSecret(suite, Secret.take(secret.exposeCopy()));
+    }
+
+    /** Returns the Finished message of the side that has this handshake secret. */
+    public Message finished(Bytes transcriptHash) {
+        Bytes verifyData = SuiteHash.of(suite).verifyData(secret, transcriptHash);
+        return Message.of(HandshakeType.FINISHED, body -> body.bytes(verifyData));
+    }
+
+    /** Checks the Finished message of the side that has this handshake secret. */
+    public void checkFinished(Message finished, Bytes transcriptHash) throws TlsException {
+        SuiteHash hash = SuiteHash.of(suite);
+        Reader body = finished.reader();
+        Bytes received = body.bytes(hash.size());
+        body.end();
+        if (ConstantTime.equalMask(hash.verifyData(secret, transcriptHash).toArray(), received.toArray()) == 0) {
+            throw new TlsException(Reason.BAD_FINISHED, "the peer's Finished does not match this side's handshake");
+        }
+    }
+
+    @Override
+    public void close() {
+        secret.close();
+    }
+}

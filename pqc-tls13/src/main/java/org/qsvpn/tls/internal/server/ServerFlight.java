@@ -1,0 +1,134 @@
+package org.qsvpn.tls.internal.server;
+
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.qsvpn.pqc.Encapsulation;
+import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.ClientAuth;
+import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.PeerOffer;
+import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.internal.auth.ChosenChain;
+import org.qsvpn.tls.internal.auth.LocalChain;
+import org.qsvpn.tls.internal.auth.ProvenPeer;
+import org.qsvpn.tls.internal.auth.Showing;
+import org.qsvpn.tls.internal.exchange.KeyExchange;
+import org.qsvpn.tls.internal.handshake.Agreement;
+import org.qsvpn.tls.internal.handshake.Channel;
+import org.qsvpn.tls.internal.handshake.Config;
+import org.qsvpn.tls.internal.handshake.Paused;
+import org.qsvpn.tls.internal.handshake.Step;
+import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.internal.message.CertificateWishes;
+import org.qsvpn.tls.internal.message.ClientHello;
+import org.qsvpn.tls.internal.message.ExtensionType;
+import org.qsvpn.tls.internal.message.Extensions;
+import org.qsvpn.tls.internal.message.HandshakeType;
+import org.qsvpn.tls.internal.message.KeyShare;
+import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.tls.internal.message.Names;
+import org.qsvpn.tls.internal.message.ServerHello;
+import org.qsvpn.tls.internal.schedule.EarlySecrets;
+import org.qsvpn.tls.internal.schedule.HandshakeSecrets;
+import org.qsvpn.tls.internal.schedule.MainSecrets;
+import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.internal.ticket.TicketState;
+
+/** The server's answer to a ClientHello with a usable share: ServerHello to Finished. */
+record ServerFlight(ClientRequest request, Agreement agreement, Transcript transcript) {
+
+    /** Starts the flight. The transcript does not hold the ClientHello yet, since binders cover only a part of it. */
+    Step start(PeerOffer offer, Channel channel) throws TlsException {
+        Optional<Resumption> found = Resumption.find(request, agreement.suite(), transcript, channel);
+        transcript.add(request.message());
+        if (found.isPresent()) {
+            Resumption resumption = found.get();
+            MainSecrets secrets = sendFinished(sendHellos(found, channel), channel);
+            TicketState earlier = resumption.state();
+            return new AwaitClientFinished(
+                    served(secrets, earlier.server(), Optional.of(earlier.expiry())), resumption.client());
+        }
+        request.hello().extensions().require(ExtensionType.SIGNATURE_ALGORITHMS, HandshakeType.CLIENT_HELLO);
+        return new Paused<>("looking for credentials", channel.config().findChains(offer), this::show);
+    }
+
+    private Step show(List<LocalChain> chains, Channel channel) throws TlsException {
+        Config config = channel.config();
+        CertificateWishes wishes = request.wishes();
+        ChosenChain chosen = ChosenChain.choose(chains, request.serverName(), config.schemes(), wishes)
+                .orElseThrow(() -> new TlsException(
+                        Reason.NO_COMMON_SIGNATURE_SCHEME,
+                        ChosenChain.explainNone(chains, request.serverName(), config.schemes(), wishes)));
+        HandshakeSecrets secrets = sendHellos(Optional.empty(), channel);
+        if (config.clientAuth() != ClientAuth.NONE) {
+            send(CertificateWishes.request(config.schemes(), config.authorities(), config.compression()), channel);
+        }
+        send(chosen.certificate(config.compression() && wishes.zlib()), channel);
+        return new Paused<>(
+                "signing",
+                chosen.certificateVerify(Side.SERVER, transcript.hash(), config.random()),
+                (certificateVerify, resumed) -> {
+                    send(certificateVerify, resumed);
+                    Served served = served(sendFinished(secrets, resumed), chosen.showing(), Optional.empty());
+                    return config.clientAuth() == ClientAuth.NONE
+                            ? new AwaitClientFinished(served, ProvenPeer.anonymousClient(config.clientAuth()))
+                            : new AwaitClientCertificate(served);
+                });
+    }
+
+    /** Sends ServerHello and EncryptedExtensions, and changes keys between them. */
+    private HandshakeSecrets sendHellos(Optional<Resumption> resumption, Channel channel) throws TlsException {
+        SecureRandom random = channel.config().random();
+        Bytes serverRandom = Bytes.random(ClientHello.RANDOM_SIZE, random);
+        NamedGroup group = agreement.group();
+        CipherSuite suite = agreement.suite();
+        Bytes clientShare = Objects.requireNonNull(request.shares().get(group.code()));
+        HandshakeSecrets secrets;
+        try (Encapsulation exchanged = KeyExchange.of(group).answer(clientShare, random)) {
+            Extensions answers = new Extensions();
+            resumption.ifPresent(accepted ->
+                    answers.put(ExtensionType.PRE_SHARED_KEY, content -> content.number(2, accepted.index())));
+            answers.put(ExtensionType.KEY_SHARE, new KeyShare(group.code(), Bytes.of(exchanged.ciphertext()))::writeTo);
+            send(ServerHello.answering(request.hello(), serverRandom, suite, answers), channel);
+            EarlySecrets early = resumption.map(Resumption::secrets).orElseGet(() -> EarlySecrets.withoutKey(suite));
+            secrets = channel.enterHandshakeStage(early, suite, exchanged.secret(), transcript, request.hello());
+        }
+        if (request.hello().wantsChangeCipherSpec() && !agreement.retried()) {
+            channel.sendChangeCipherSpec();
+        }
+        channel.writeWith(secrets.server());
+        channel.reader().useKey(secrets.client());
+
+        Extensions answers = new Extensions();
+        if (request.serverName().isPresent() && resumption.isEmpty()) {
+            answers.put(ExtensionType.SERVER_NAME, content -> {});
+        }
+        agreement
+                .protocol()
+                .ifPresent(protocol -> answers.put(
+                        ExtensionType.APPLICATION_LAYER_PROTOCOL_NEGOTIATION,
+                        content -> Names.writeProtocols(content, List.of(protocol))));
+        send(Message.of(HandshakeType.ENCRYPTED_EXTENSIONS, answers::writeTo), channel);
+        return secrets;
+    }
+
+    private MainSecrets sendFinished(HandshakeSecrets previous, Channel channel) {
+        send(previous.server().finished(transcript.hash()), channel);
+        MainSecrets secrets = channel.enterMainStage(previous, transcript, request.hello());
+        channel.writeWith(secrets.server());
+        return secrets;
+    }
+
+    private Served served(MainSecrets secrets, Showing local, Optional<Instant> resumedUntil) {
+        return new Served(agreement, transcript, secrets, local, resumedUntil, request.takesTickets());
+    }
+
+    private void send(Message message, Channel channel) {
+        channel.send(transcript.add(message));
+    }
+}

@@ -13,7 +13,8 @@ public final class StaticKey {
     /** The size of the block. */
     public static final int LENGTH = 256;
 
-    private static final int SLOT = 128;
+    static final int SLOT = 128;
+
     private static final int HMAC_OFFSET = 64;
 
     private final Secret block;

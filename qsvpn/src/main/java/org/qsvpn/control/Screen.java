@@ -1,0 +1,184 @@
+package org.qsvpn.control;
+
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.config.Rate;
+import org.qsvpn.net.Endpoint;
+import org.qsvpn.routing.SourceLimit;
+import org.qsvpn.wire.BadPacketException;
+import org.qsvpn.wire.ControlPacket;
+import org.qsvpn.wire.Drop;
+import org.qsvpn.wire.EarlyNegotiation;
+import org.qsvpn.wire.Opcode;
+import org.qsvpn.wire.Wrapper;
+import org.qsvpn.wire.Wrapping;
+
+/**
+ * A server's door. It answers resets with a cookie, and lets a packet on to the control thread only
+ * if it returns one or has a session. Any thread may call it, and its memory is fixed. A packet is
+ * checked before it is charged to a limit, so junk uses up nobody's allowance.
+ */
+public final class Screen {
+    /** One port gets so little of its address's allowance that replays from it starve no neighbour. */
+    private static final Rate RESETS_PER_PORT = new Rate(10, Duration.ofSeconds(4));
+
+    /** Keeps one peer from filling the control queue. A flight of SLH-DSA certificates is some 130 packets. */
+    private static final Rate PACKETS_PER_PORT = new Rate(500, Duration.ofSeconds(1));
+
+    private static final int LIMIT_SLOTS = 1 << 14;
+
+    private final Wrapping wrapping;
+    private final @Nullable Wrapper shared;
+    private final Cookies cookies;
+    private final InstantSource clock;
+    private final SourceLimit resetsPerAddress;
+    private final SourceLimit resetsPerPort;
+    private final SourceLimit packetsPerPort;
+
+    /** Clients whose opening packet has passed, but may still be in the control queue. */
+    private final AtomicLongArray expected = new AtomicLongArray(4096);
+
+    /** tls-crypt-v2 packets that overtook the one with their key, and so cannot be checked yet. */
+    private final AtomicReferenceArray<byte[]> early = new AtomicReferenceArray<>(256);
+
+    /**
+     * A packet that may start a session.
+     *
+     * @param cookie whether the resets were exchanged already; old tls-crypt-v2 clients cannot do that
+     */
+    public record Opening(Wrapper wrapper, long clientId, long serverId, boolean cookie) {}
+
+    /** Makes the screen. {@code resets} is the allowance of each source address, which a returned cookie refunds. */
+    public Screen(
+            Wrapping wrapping,
+            Rate resets,
+            Duration handshakeWindow,
+            InstantSource clock,
+            SecureRandom random,
+            long now) {
+        this.wrapping = wrapping;
+        this.clock = clock;
+        shared = Wrapper.forServer(wrapping);
+        cookies = new Cookies(handshakeWindow.toNanos(), random);
+        resetsPerAddress = new SourceLimit(resets, LIMIT_SLOTS, random.nextLong(), now);
+        resetsPerPort = new SourceLimit(RESETS_PER_PORT, LIMIT_SLOTS, random.nextLong(), now);
+        packetsPerPort = new SourceLimit(PACKETS_PER_PORT, LIMIT_SLOTS, random.nextLong(), now);
+    }
+
+    /** Returns how long a packet that opened a session could open another. */
+    public long cookieLifetime() {
+        return cookies.lifetime();
+    }
+
+    /** Charges a packet that is about to be queued for the control thread. */
+    public void charge(Endpoint from, long now) throws BadPacketException {
+        if (!packetsPerPort.take(from.address(), from.port(), now)) {
+            throw new BadPacketException(Drop.RATE_LIMITED);
+        }
+    }
+
+    /** Deals with a control packet, of at least its head, that has no session: replies, passes it on, or throws. */
+    public void examine(Endpoint from, byte[] wire, long now, Consumer<byte[]> reply, Consumer<byte[]> pass)
+            throws BadPacketException {
+        long clientId = ControlPacket.senderOf(wire, 0);
+        Opcode opcode = Opcode.of(wire[0]);
+        if (opcode != null && opcode.isClientReset()) {
+            reset(from, wire, now, reply, pass);
+            return;
+        }
+        int expectedSlot = Long.hashCode(clientId) & (expected.length() - 1);
+        int earlySlot = expectedSlot & (early.length() - 1);
+        if (clientId != 0 && expected.get(expectedSlot) == clientId) {
+            charge(from, now);
+            pass.accept(wire);
+            return;
+        }
+        try {
+            open(from, wire, now);
+        } catch (BadPacketException e) {
+            if (wire[0] != Opcode.CONTROL.firstByte(0) || !(wrapping instanceof Wrapping.TlsCryptV2Server)) {
+                throw e;
+            }
+            early.set(earlySlot, wire);
+            throw new BadPacketException(Drop.BAD_COOKIE);
+        }
+        charge(from, now);
+        resetsPerAddress.refund(SourceLimit.sourceOf(from.address()), 0);
+        expected.set(expectedSlot, clientId);
+        pass.accept(wire);
+        byte[] overtaker = early.get(earlySlot);
+        if (overtaker != null && ControlPacket.senderOf(overtaker, 0) == clientId) {
+            pass.accept(overtaker);
+        }
+    }
+
+    private void reset(Endpoint from, byte[] wire, long now, Consumer<byte[]> reply, Consumer<byte[]> pass)
+            throws BadPacketException {
+        Wrapper wrapper = wrapperOf(wire);
+        Wrapper.Unwrapped unwrapped = wrapper.unwrap(wire);
+        ControlPacket packet = unwrapped.packet();
+        if (packet.messageId() != 0 || !packet.acks().isEmpty()) {
+            throw new BadPacketException(Drop.MALFORMED);
+        }
+        if (!resetsPerPort.take(from.address(), from.port(), now)
+                || !resetsPerAddress.take(SourceLimit.sourceOf(from.address()), 0, now)) {
+            throw new BadPacketException(Drop.RATE_LIMITED);
+        }
+        if (needsState(unwrapped)) {
+            pass.accept(wire);
+            return;
+        }
+        byte[] payload = packet.opcode().carriesKey() ? EarlyNegotiation.request() : new byte[0];
+        long cookie = cookies.issue(from, packet.sender(), now);
+        ControlPacket answer =
+                new ControlPacket(Opcode.SERVER_RESET, 0, cookie, List.of(0), packet.sender(), 0, payload);
+        reply.accept(wrapper.wrap(answer, Stamper.stamp(1, clock.instant().getEpochSecond())));
+    }
+
+    /** Checks that a packet may start a session. */
+    public Opening open(Endpoint from, byte[] wire, long now) throws BadPacketException {
+        Wrapper wrapper = wrapperOf(wire);
+        Wrapper.Unwrapped unwrapped = wrapper.unwrap(wire);
+        ControlPacket packet = unwrapped.packet();
+        if (needsState(unwrapped)) {
+            return new Opening(wrapper, packet.sender(), cookies.issue(from, packet.sender(), now), false);
+        }
+        if (!packet.acks().equals(List.of(0))
+                || packet.messageId() >= Inbound.WINDOW
+                || !cookies.accepts(packet.receiver(), from, packet.sender(), now)) {
+            throw new BadPacketException(Drop.BAD_COOKIE);
+        }
+        return new Opening(wrapper, packet.sender(), packet.receiver(), true);
+    }
+
+    private boolean needsState(Wrapper.Unwrapped unwrapped) throws BadPacketException {
+        if (unwrapped.packet().opcode() != Opcode.CLIENT_RESET_WITH_KEY
+                || EarlyNegotiation.isOffered(unwrapped.stamp())) {
+            return false;
+        }
+        if (wrapping instanceof Wrapping.TlsCryptV2Server v2 && v2.forceCookie()) {
+            throw new BadPacketException(Drop.COOKIE_REQUIRED);
+        }
+        return true;
+    }
+
+    private Wrapper wrapperOf(byte[] wire) throws BadPacketException {
+        Opcode opcode = Opcode.of(wire[0]);
+        if (opcode == null || Opcode.keyId(wire[0]) != 0) {
+            throw new BadPacketException(Drop.BAD_COOKIE);
+        }
+        if (opcode.carriesKey() && wrapping instanceof Wrapping.TlsCryptV2Server v2) {
+            return Wrapper.forKeyIn(wire, v2.key());
+        }
+        if (opcode.carriesKey() || shared == null) {
+            throw new BadPacketException(Drop.BAD_WRAPPING);
+        }
+        return shared;
+    }
+}

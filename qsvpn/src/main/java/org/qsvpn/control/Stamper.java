@@ -1,0 +1,51 @@
+package org.qsvpn.control;
+
+import org.qsvpn.wire.BadPacketException;
+import org.qsvpn.wire.ControlPacket;
+import org.qsvpn.wire.Drop;
+import org.qsvpn.wire.ReplayWindow;
+import org.qsvpn.wire.Wrapper;
+
+/** A wrapper as one session uses it: it stamps what is sent, and refuses a stamp that came before. */
+final class Stamper {
+    private static final int WINDOW = 64;
+
+    private final Wrapper wrapper;
+    private final long ourTime;
+    private int lastCounter;
+    private long peerTime;
+    private ReplayWindow window = new ReplayWindow(WINDOW);
+
+    Stamper(Wrapper wrapper, int lastCounter, long unixTime) {
+        this.wrapper = wrapper;
+        this.lastCounter = lastCounter;
+        this.ourTime = unixTime;
+    }
+
+    static long stamp(int counter, long unixTime) {
+        return (long) counter << 32 | (unixTime & 0xFFFFFFFFL);
+    }
+
+    Wrapper wrapper() {
+        return wrapper;
+    }
+
+    byte[] wrap(ControlPacket packet) {
+        return wrapper.wrap(packet, stamp(++lastCounter, ourTime));
+    }
+
+    /** Checks the stamp of an authenticated packet. A later time starts the count anew. */
+    void checkFresh(long stamp) throws BadPacketException {
+        if (!wrapper.hasKey()) {
+            return;
+        }
+        long time = stamp & 0xFFFFFFFFL;
+        if (time > peerTime) {
+            peerTime = time;
+            window = new ReplayWindow(WINDOW);
+        }
+        if (time < peerTime || !window.accept(stamp >>> 32)) {
+            throw new BadPacketException(Drop.REPLAYED);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package org.qsvpn.peer;
+
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.qsvpn.config.Config;
+import org.qsvpn.config.Device;
+import org.qsvpn.config.load.TlsMaterial;
+import org.qsvpn.control.Channel;
+import org.qsvpn.control.Trust;
+import org.qsvpn.log.Log;
+import org.qsvpn.tls.TlsEngine;
+import org.qsvpn.tls.TlsSettings;
+
+/** What all the sessions of one engine share, in either role. */
+final class Basics {
+    /** Takes a chain of four certificates with the largest SLH-DSA signatures. */
+    private static final int MAX_TLS_MESSAGE = 256 * 1024;
+
+    final Config config;
+    final Host host;
+    final Surroundings surroundings;
+    final Log log;
+
+    /** For lines that a peer can cause at will. */
+    final Log chatter;
+
+    final Trust trust;
+    final TlsSettings tls;
+    final Drops drops = new Drops();
+
+    Basics(Config config, TlsMaterial material, Host host, Surroundings surroundings) {
+        this.config = config;
+        this.host = host;
+        this.surroundings = surroundings;
+        log = surroundings.log();
+        chatter = log.limited();
+        trust = new Trust(material.authorities(), material.crls(), config.tls().peer());
+        tls = material.settings()
+                .withTrust(trust)
+                .withMiddleboxCompatibility(false)
+                .withMaxMessageSize(MAX_TLS_MESSAGE)
+                .withClock(surroundings.clock().withZone(ZoneOffset.UTC))
+                .withRandom(surroundings.random());
+    }
+
+    boolean isEthernet() {
+        return config.device().kind() == Device.Kind.TAP;
+    }
+
+    Channel channel(Lane lane, Supplier<TlsEngine> engines) {
+        return new Channel(
+                lane.link().isStream(),
+                config.tls().maxPacketSize() - lane.outerHeaders(),
+                config.timers().tlsTimeout().toNanos(),
+                engines,
+                packet -> host.send(lane.link(), packet),
+                lane::notice,
+                surroundings.clock(),
+                surroundings.random());
+    }
+
+    /** Makes the control thread's own data path, which only ever sends signals. */
+    DataPath signalPath(Function<PacketSink, DataPath> paths) {
+        return paths.apply(new PacketSink() {
+            @Override
+            public void toPeer(Link to, byte[] b, int offset, int length) {
+                host.send(to, Arrays.copyOfRange(b, offset, offset + length));
+            }
+
+            @Override
+            public void toDevice(byte[] b, int offset, int length) {
+                throw new IllegalStateException("the control thread opens no packet");
+            }
+
+            @Override
+            public void toControl(Link from, byte[] packet) {
+                throw new IllegalStateException("the control thread screens no packet");
+            }
+        });
+    }
+}

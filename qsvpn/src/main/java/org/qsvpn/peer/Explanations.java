@@ -1,0 +1,61 @@
+package org.qsvpn.peer;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.qsvpn.control.Event;
+import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.PeerOffer;
+import org.qsvpn.tls.TlsException;
+
+/** Says why a handshake failed, and what an operator can do about it. */
+final class Explanations {
+    private static final int HANDSHAKE_FAILURE = 40;
+    private static final int CERTIFICATE_REVOKED = 44;
+    private static final int INSUFFICIENT_SECURITY = 71;
+    private static final String ALLOW_CLASSICAL = "add \"tls-groups X25519MLKEM768:X25519\"";
+
+    private Explanations() {}
+
+    /** Explains a server's refusal. {@code ours} are the groups that it allows. */
+    static String ofClient(Event.Broken broken, List<NamedGroup> ours) {
+        String cause = String.valueOf(broken.cause().getMessage());
+        if (!(broken.cause() instanceof TlsException tls) || tls.reason() != TlsException.Reason.NO_COMMON_GROUP) {
+            return cause;
+        }
+        List<String> offered = broken.offer().map(PeerOffer::groups).orElse(List.of());
+        String facts = "it offers the key exchange " + String.join(", ", offered) + ", and this server allows only "
+                + ours.stream().map(NamedGroup::standardName).collect(Collectors.joining(", "));
+        boolean classical =
+                offered.stream().noneMatch(g -> g.toUpperCase(Locale.ROOT).contains("MLKEM"));
+        if (!classical || !isPostQuantumOnly(ours)) {
+            return facts + "; name a group that both have in tls-groups";
+        }
+        return facts + "; upgrade it (OpenSSL has ML-KEM from 3.5), or " + ALLOW_CLASSICAL
+                + " here until status shows that all such clients are gone";
+    }
+
+    /** Explains a client's failure. */
+    static String ofServer(Event.Broken broken, List<NamedGroup> ours) {
+        String cause = String.valueOf(broken.cause().getMessage());
+        if (!(broken.cause() instanceof TlsException tls) || tls.reason() != TlsException.Reason.PEER_ALERT) {
+            return cause;
+        }
+        return switch (tls.alert().orElse(0)) {
+            case CERTIFICATE_REVOKED -> "the server says that our certificate has been revoked";
+            case HANDSHAKE_FAILURE, INSUFFICIENT_SECURITY -> cause + oldServerHint(ours);
+            default -> cause;
+        };
+    }
+
+    /** A stock server refuses in silence, so a client can only guess. */
+    static String oldServerHint(List<NamedGroup> ours) {
+        return isPostQuantumOnly(ours)
+                ? "; if it has no post-quantum key exchange (OpenSSL before 3.5), upgrade it, or " + ALLOW_CLASSICAL
+                : "";
+    }
+
+    private static boolean isPostQuantumOnly(List<NamedGroup> groups) {
+        return groups.stream().allMatch(NamedGroup::isPostQuantum);
+    }
+}

@@ -1,0 +1,92 @@
+package org.qsvpn.peer;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.data.Aead;
+import org.qsvpn.data.DataKey;
+import org.qsvpn.data.Meter;
+import org.qsvpn.net.Endpoint;
+import org.qsvpn.net.IpAddress;
+import org.qsvpn.wire.Framing;
+
+/**
+ * One peer as the data threads see it. The control thread sets its keys and sizes; data threads
+ * leave facts here and call {@link #notice}. Neither waits for the other.
+ */
+final class Lane {
+    final Meter in;
+    final Meter out;
+    final AtomicReferenceArray<@Nullable DataKey> keys = new AtomicReferenceArray<>(8);
+
+    volatile @Nullable DataKey sendKey;
+    volatile int peerId = Aead.NO_PEER_ID;
+    volatile Framing framing = Framing.NONE;
+
+    /** The largest inner packet or frame to clamp TCP for, or 0 for no clamping. */
+    volatile int largest;
+
+    /** Whether larger ones are known to be lost. */
+    volatile boolean narrow;
+
+    /** Whether the next packet sent should be noticed. */
+    volatile boolean watchingSends;
+
+    volatile boolean exited;
+    volatile @Nullable IpAddress spoofed;
+
+    /** The size of the largest load since the control thread last looked. */
+    final AtomicInteger load = new AtomicInteger();
+
+    private final AtomicBoolean noticed = new AtomicBoolean();
+    private final Runnable onNotice;
+    private volatile Link link;
+    private volatile Endpoint endpoint;
+
+    Lane(Link link, Runnable onNotice, long now) {
+        this.link = link;
+        this.onNotice = onNotice;
+        endpoint = Endpoint.of(link.remote());
+        in = new Meter(now);
+        out = new Meter(now);
+    }
+
+    Link link() {
+        return link;
+    }
+
+    Endpoint endpoint() {
+        return endpoint;
+    }
+
+    void moveTo(Link elsewhere) {
+        endpoint = Endpoint.of(elsewhere.remote());
+        link = elsewhere;
+        notice();
+    }
+
+    /** Asks the control thread to look. Until it has, asking again costs one read. */
+    void notice() {
+        if (!noticed.get() && noticed.compareAndSet(false, true)) {
+            onNotice.run();
+        }
+    }
+
+    void clearNotice() {
+        noticed.set(false);
+    }
+
+    /** Stops all traffic at once. */
+    void removeKeys() {
+        sendKey = null;
+        for (int id = 0; id < keys.length(); id++) {
+            keys.set(id, null);
+        }
+    }
+
+    /** Returns the size of the outer IP header with UDP's, or with TCP's and the frame's length. */
+    int outerHeaders() {
+        return (endpoint.address().isIpv6() ? 40 : 20) + (link.isStream() ? 22 : 8);
+    }
+}

@@ -1,0 +1,16 @@
+package org.qsvpn.peer;
+
+/**
+ * Takes what a {@link DataPath} puts out, on that path's thread. The bytes are lent for the call,
+ * with {@link DataPath#HEAD_ROOM} before them that may be overwritten.
+ */
+public interface PacketSink {
+    /** Sends a packet to a peer. */
+    void toPeer(Link to, byte[] b, int offset, int length);
+
+    /** Writes a packet to the TUN or TAP device. */
+    void toDevice(byte[] b, int offset, int length);
+
+    /** Queues a control packet, whose array is given away, for {@link Engine#receive}. The queue must be bounded. */
+    void toControl(Link from, byte[] packet);
+}

@@ -1,0 +1,27 @@
+package org.qsvpn.peer;
+
+import org.qsvpn.tls.QuantumSafety;
+import org.qsvpn.tls.TlsSession;
+import org.qsvpn.wire.DataCipher;
+
+/**
+ * What protects a session.
+ *
+ * @param signature the peer's, or "none" if it has no certificate
+ */
+public record Security(String group, String signature, QuantumSafety level, String tlsSuite, DataCipher cipher) {
+    static Security of(TlsSession tls, DataCipher cipher) {
+        String signature = tls.peerScheme().map(s -> s.keyType().name()).orElse("none");
+        return new Security(
+                tls.group().standardName(),
+                signature,
+                tls.quantumSafety(),
+                tls.cipherSuite().name(),
+                cipher);
+    }
+
+    /** Returns a phrase for the log. */
+    public String summary() {
+        return level + " (" + group + ", " + signature + ", " + cipher.wireName() + ")";
+    }
+}

@@ -14,7 +14,7 @@ final class Errno {
     static final int ENODEV = 19;
     static final int EINVAL = 22;
     static final int EMSGSIZE = 90;
-    static final int EAFNOSUPPORT = 97;
+
     static final int EADDRINUSE = 98;
     static final int EADDRNOTAVAIL = 99;
 

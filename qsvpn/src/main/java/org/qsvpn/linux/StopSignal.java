@@ -4,10 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** Wakes the threads that wait on a device or socket, so that they can end before its descriptors are closed. */
 final class StopSignal implements AutoCloseable {
     private final int descriptor;
+    private final AtomicInteger users = new AtomicInteger();
     private volatile boolean raised;
 
     StopSignal() throws IOException {
@@ -20,6 +23,20 @@ final class StopSignal implements AutoCloseable {
 
     boolean raised() {
         return raised;
+    }
+
+    /** Keeps {@link #close} waiting until {@link #leave}, so that no descriptor is reused under the caller. False if it is too late. */
+    boolean enter() {
+        users.incrementAndGet();
+        if (raised) {
+            leave();
+            return false;
+        }
+        return true;
+    }
+
+    void leave() {
+        users.decrementAndGet();
     }
 
     synchronized void raise() {
@@ -35,6 +52,9 @@ final class StopSignal implements AutoCloseable {
     @Override
     public void close() {
         raise();
+        while (users.get() > 0) {
+            LockSupport.parkNanos(100_000); // raising has ended their waits, so this is brief
+        }
         Libc.CLOSE.call(descriptor);
     }
 }

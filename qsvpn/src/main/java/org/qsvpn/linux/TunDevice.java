@@ -14,9 +14,19 @@ import java.util.List;
 public final class TunDevice implements PacketDevice {
     /** What the kernel leaves to us in return for moving up to 64 KB in one call. */
     public enum Offload {
-        NONE,
-        TCP,
-        TCP_AND_UDP
+        NONE("none"),
+        TCP("TCP"),
+        TCP_AND_UDP("TCP and UDP");
+
+        private final String label;
+
+        Offload(String label) {
+            this.label = label;
+        }
+
+        public String label() {
+            return label;
+        }
     }
 
     /**
@@ -25,6 +35,8 @@ public final class TunDevice implements PacketDevice {
      * @param name {@code tun} and {@code tap} stand for the first free number
      */
     public record Request(String node, String name, boolean tap, int queues, Offload offload) {}
+
+    public static final String NODE = "/dev/net/tun";
 
     private static final int READ_WRITE = 2;
     private static final int TUNSETIFF = 0x400454CA;

@@ -66,6 +66,18 @@ public final class UdpSender {
     }
 
     public void flush() {
+        if (count > 0 && stop.enter()) {
+            try {
+                sendAll();
+            } finally {
+                stop.leave();
+            }
+        }
+        count = 0;
+        vacancies = 0;
+    }
+
+    private void sendAll() {
         for (int i = 0; i < count; i++) {
             headers.setBuffer(i, data.address() + starts[i], starts[i + 1] - starts[i]);
             headers.prepareToSend(i, destinations[i], ipv6, isTrain(i) ? segmentSizes[i] : 0);
@@ -81,8 +93,6 @@ public final class UdpSender {
             }
             next += Math.max(sent, 1);
         }
-        count = 0;
-        vacancies = 0;
     }
 
     private boolean isTrain(int message) {
@@ -107,9 +117,7 @@ public final class UdpSender {
     }
 
     private int send(int first, int messages) {
-        if (stop.raised()) {
-            return -Errno.EAGAIN;
-        }
+
         int sent = Libc.SENDMMSG.call(descriptor, headers.address(first), messages);
         if (sent == -Errno.EAGAIN && writable.await(PATIENCE_MILLISECONDS)) {
             sent = Libc.SENDMMSG.call(descriptor, headers.address(first), messages);

@@ -9,19 +9,9 @@ import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A UDP port with one or more queues, moving datagrams in batches. One peer's datagrams all arrive on one queue. */
 public final class UdpSocket implements AutoCloseable {
-    /** What to do with a datagram larger than the path's MTU; the order is the kernel's. */
-    public enum PathMtu {
-        /** Fragment it, and let routers do so. */
-        IGNORE,
-        /** Fragment it, and ask routers to report a smaller MTU. */
-        DISCOVER,
-        /** Drop it. */
-        ENFORCE
-    }
 
     /**
      * How to open the socket.
@@ -29,7 +19,7 @@ public final class UdpSocket implements AutoCloseable {
      * @param ipv6Only whether a socket on the IPv6 wildcard address leaves IPv4 alone
      * @param multihome whether to answer from the address that each peer wrote to
      * @param mark the firewall mark, or 0
-     * @param device the only interface to use, if any
+     *
      */
     public record Request(
             InetSocketAddress local,
@@ -39,9 +29,7 @@ public final class UdpSocket implements AutoCloseable {
             boolean multihome,
             int sendBuffer,
             int receiveBuffer,
-            int mark,
-            @Nullable String device,
-            PathMtu pathMtu) {}
+            int mark) {}
 
     static final int SOL_IP = 0;
     static final int SOL_UDP = 17;
@@ -54,7 +42,7 @@ public final class UdpSocket implements AutoCloseable {
     private static final int SO_SNDBUF = 7;
     private static final int SO_RCVBUF = 8;
     private static final int SO_REUSEPORT = 15;
-    private static final int SO_BINDTODEVICE = 25;
+
     private static final int SO_SNDBUFFORCE = 32;
     private static final int SO_RCVBUFFORCE = 33;
     private static final int SO_MARK = 36;
@@ -64,10 +52,15 @@ public final class UdpSocket implements AutoCloseable {
     private static final int IPV6_V6ONLY = 26;
     private static final int IPV6_RECVPKTINFO = 49;
 
+    /** Leaves "don't fragment" off, so that a full-sized inner packet gets through wherever fragments do. */
+    private static final int FRAGMENT_FREELY = 0;
+
     private final List<Integer> descriptors = new ArrayList<>();
     private final StopSignal stop = new StopSignal();
     private final boolean ipv6;
     private InetSocketAddress local;
+
+    private boolean closed;
     private boolean segments;
     private boolean merges;
 
@@ -89,15 +82,6 @@ public final class UdpSocket implements AutoCloseable {
         }
     }
 
-    /** Whether the kernel has IPv6 at all. */
-    public static boolean supportsIpv6() {
-        int descriptor = Libc.SOCKET.call(UdpEndpoint.AF_INET6, SOCK_DGRAM | Libc.CLOSE_ON_EXEC, 0);
-        if (descriptor >= 0) {
-            Libc.CLOSE.call(descriptor);
-        }
-        return descriptor != -Errno.EAFNOSUPPORT;
-    }
-
     private void addQueue(Request request, Arena arena) throws IOException {
         if (descriptors.isEmpty() && request.queues() > 1) {
             // Sharing the port would let a second server start unnoticed, so first claim it alone.
@@ -109,6 +93,7 @@ public final class UdpSocket implements AutoCloseable {
             SystemCallException.check(set(descriptor, SOL_SOCKET, SO_REUSEPORT, 1, arena), "share a UDP port");
         }
         bind(descriptor, arena);
+
         segments = request.offload() && set(descriptor, SOL_UDP, UDP_SEGMENT, 0, arena) == 0;
         merges = request.offload() && set(descriptor, SOL_UDP, UDP_GRO, 1, arena) == 0;
     }
@@ -120,9 +105,9 @@ public final class UdpSocket implements AutoCloseable {
         descriptors.add(descriptor);
         setBuffer(descriptor, SO_SNDBUFFORCE, SO_SNDBUF, request.sendBuffer(), arena);
         setBuffer(descriptor, SO_RCVBUFFORCE, SO_RCVBUF, request.receiveBuffer(), arena);
-        set(descriptor, SOL_IP, IP_MTU_DISCOVER, pathMtuValue(request.pathMtu()), arena);
+        set(descriptor, SOL_IP, IP_MTU_DISCOVER, FRAGMENT_FREELY, arena);
         if (ipv6) {
-            set(descriptor, SOL_IPV6, IPV6_MTU_DISCOVER, pathMtuValue(request.pathMtu()), arena);
+            set(descriptor, SOL_IPV6, IPV6_MTU_DISCOVER, FRAGMENT_FREELY, arena);
             set(descriptor, SOL_IPV6, IPV6_V6ONLY, request.ipv6Only() ? 1 : 0, arena);
         }
         if (request.multihome()) {
@@ -133,20 +118,7 @@ public final class UdpSocket implements AutoCloseable {
             SystemCallException.check(
                     set(descriptor, SOL_SOCKET, SO_MARK, request.mark(), arena), "set the firewall mark");
         }
-        if (request.device() != null) {
-            MemorySegment name = arena.allocateFrom(request.device());
-            int result = Libc.SETSOCKOPT.call(descriptor, SOL_SOCKET, SO_BINDTODEVICE, name.address(), name.byteSize());
-            SystemCallException.check(result, "bind to the interface " + request.device());
-        }
         return descriptor;
-    }
-
-    private static int pathMtuValue(PathMtu policy) {
-        return switch (policy) {
-            case IGNORE -> 0;
-            case DISCOVER -> 1;
-            case ENFORCE -> 2;
-        };
     }
 
     /** Root may exceed the system's limit; anyone else gets as much as it allows. */
@@ -215,13 +187,16 @@ public final class UdpSocket implements AutoCloseable {
         stop.raise();
     }
 
-    /** Call once no thread is inside a receiver or sender. */
+    /** Call once no thread is inside a receiver. Senders may go on, and drop what they are given. */
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         stop.close();
         for (int descriptor : descriptors) {
             Libc.CLOSE.call(descriptor);
         }
-        descriptors.clear();
     }
 }

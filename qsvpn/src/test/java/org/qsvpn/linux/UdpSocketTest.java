@@ -27,8 +27,7 @@ class UdpSocketTest {
             new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
 
     static UdpSocket open(InetSocketAddress local, int queues, boolean offload, boolean multihome) throws IOException {
-        return UdpSocket.open(new UdpSocket.Request(
-                local, false, queues, offload, multihome, 1 << 20, 1 << 20, 0, null, UdpSocket.PathMtu.IGNORE));
+        return UdpSocket.open(new UdpSocket.Request(local, false, queues, offload, multihome, 1 << 20, 1 << 20, 0));
     }
 
     /** Trains, a short end, a longer start, and more than one call takes. */

@@ -2,10 +2,13 @@ package org.qsvpn.cli.main;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Objects;
 import org.qsvpn.cli.CommandFailure;
+import org.qsvpn.cli.demo.DemoCommand;
 import org.qsvpn.cli.status.StatusCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,7 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  sudo qsvpn site/server.conf"
         })
 final class Commands {
-    private static final List<Class<?>> ALL = List.of(StatusCommand.class);
+    private static final List<Class<?>> ALL = List.of(DemoCommand.class, StatusCommand.class);
 
     private Commands() {}
 
@@ -45,6 +48,12 @@ final class Commands {
                 .setParameterExceptionHandler((mistake, _) -> explainUsage(mistake))
                 .setExecutionExceptionHandler((failure, command, _) -> explainFailure(failure, command))
                 .execute(arguments);
+    }
+
+    /** A command's name means the command, even beside a file of that name. */
+    static boolean isOnlyAFile(String word) {
+        return Files.isRegularFile(Path.of(word))
+                && ALL.stream().noneMatch(command -> nameOf(command).equals(word));
     }
 
     private static String nameOf(Class<?> command) {

@@ -1,0 +1,35 @@
+package org.qsvpn.demo;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.qsvpn.config.Config;
+import org.qsvpn.log.Log;
+import org.qsvpn.runtime.TunnelHost;
+
+/** Where the demo's two ends run, and how traffic gets into the tunnel. */
+interface Stage extends AutoCloseable {
+    String SERVER_IN_TUNNEL = "10.8.0.1";
+    String CLIENT_IN_TUNNEL = "10.8.0.2";
+
+    /** Payload that arrived and was found to be what was sent. */
+    record Transfer(long bytes, Duration time) {}
+
+    String describe();
+
+    String describeTraffic();
+
+    String serverAddress();
+
+    int freePort() throws IOException;
+
+    /** Starts a thread at one end. */
+    Thread start(boolean server, Runnable task) throws IOException;
+
+    TunnelHost openHost(Config config, Log log) throws IOException;
+
+    /** Sends from the client to the server for about this long. */
+    Transfer transfer(Duration time) throws IOException, InterruptedException;
+
+    @Override
+    void close();
+}

@@ -1,0 +1,17 @@
+package org.qsvpn.linux;
+
+import java.io.IOException;
+
+/** The systems whose structure layouts and numbers this package knows. */
+public final class Platform {
+    private Platform() {}
+
+    /** Call before anything else here. */
+    public static void require() throws IOException {
+        String processor = System.getProperty("os.arch");
+        if (!"Linux".equals(System.getProperty("os.name"))
+                || !("amd64".equals(processor) || "aarch64".equals(processor))) {
+            throw new IOException("the VPN runs only on Linux, on x86-64 or arm64");
+        }
+    }
+}

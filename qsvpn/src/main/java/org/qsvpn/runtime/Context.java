@@ -1,0 +1,35 @@
+package org.qsvpn.runtime;
+
+import java.io.IOException;
+import org.qsvpn.config.ConfigException;
+import org.qsvpn.log.Log;
+import org.qsvpn.management.Management;
+import org.qsvpn.management.Signal;
+
+/** What a server or client works with besides its settings and keys. */
+record Context(
+        Log log,
+        Inbox inbox,
+        Management management,
+        Prompts prompts,
+        PrivilegeDrop privileges,
+        Restarts restarts,
+        Vpn.Owner owner,
+        boolean holds) {
+    static final String READY = "Initialization Sequence Completed";
+
+    /** Waits if the management interface is to hold us. */
+    void awaitRelease() throws Signalled, IOException, ConfigException {
+        if (holds) {
+            inbox.await(() -> {
+                management.awaitRelease();
+                return true;
+            });
+        }
+    }
+
+    /** If not, the signal only asks for new sessions. */
+    boolean endsTheRun(Signal signal) {
+        return restarts.endsTheRun(signal, !privileges.isDone());
+    }
+}

@@ -1,0 +1,73 @@
+package org.qsvpn.runtime;
+
+import org.qsvpn.linux.PacketDevice;
+import org.qsvpn.peer.DataPath;
+import org.qsvpn.peer.Engine;
+import org.qsvpn.peer.Link;
+import org.qsvpn.peer.PacketSink;
+import org.qsvpn.peer.Source;
+import org.qsvpn.wire.Drop;
+
+/** One data thread's way through the engine, and the batches that come out at the other end. */
+final class Conveyor implements PacketSink {
+    /** Where a packet starts in {@link #newBuffer}. */
+    static final int START = DataPath.HEAD_ROOM;
+
+    static final int MAX_SEALED = DataPath.MAX_PACKET + DataPath.MAX_OVERHEAD;
+
+    private final Worker owner;
+    private final ControlLoop control;
+    private final PacketDevice.Writer device;
+    private final Outbox outbox;
+    private final DataPath path;
+
+    Conveyor(Worker owner, Engine engine, ControlLoop control, PacketDevice.Writer device, int queue) {
+        this.owner = owner;
+        this.control = control;
+        this.device = device;
+        outbox = Outbox.forData(queue);
+        path = engine.newDataPath(this);
+    }
+
+    static byte[] newBuffer(int room) {
+        return new byte[START + room + DataPath.TAIL_ROOM];
+    }
+
+    void fromDevice(byte[] buffer, int offset, int length, long now) {
+        try {
+            path.fromDevice(buffer, offset, length, now);
+        } catch (RuntimeException fault) {
+            owner.survive(fault);
+        }
+    }
+
+    void fromPeer(Source from, byte[] buffer, int offset, int length, long now) {
+        try {
+            path.fromPeer(from, buffer, offset, length, now);
+        } catch (RuntimeException fault) {
+            owner.survive(fault);
+        }
+    }
+
+    void flush() {
+        device.flush();
+        outbox.flush();
+    }
+
+    @Override
+    public void toPeer(Link to, byte[] packet, int offset, int length) {
+        outbox.add(to, packet, offset, length);
+    }
+
+    @Override
+    public void toDevice(byte[] packet, int offset, int length) {
+        device.add(packet, offset, length);
+    }
+
+    @Override
+    public void toControl(Link from, byte[] packet) {
+        if (!control.offer(from, packet)) {
+            path.count(Drop.CONTROL_QUEUE_FULL);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package org.qsvpn.runtime;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.config.Config;
+import org.qsvpn.config.ConfigException;
+import org.qsvpn.config.ManagementOptions;
+import org.qsvpn.config.Note;
+import org.qsvpn.log.Log;
+import org.qsvpn.management.Managed;
+import org.qsvpn.management.Management;
+import org.qsvpn.management.Signal;
+import org.qsvpn.management.Snapshot;
+import org.qsvpn.management.State;
+import org.qsvpn.peer.Tunnel;
+import org.qsvpn.scripts.Scripts;
+
+/** One VPN server or client, from start to end. */
+public final class Vpn implements Managed {
+    /** What a program that embeds the VPN may hear and decide. Called on the thread that runs it. */
+    public interface Owner {
+        /** The settings to go on with after SIGHUP. */
+        default Config reread(Config old) throws ConfigException {
+            return old;
+        }
+
+        default TunnelHost openHost(Config config, Log log) throws IOException {
+            return TunnelHost.ofThisMachine(config, log);
+        }
+
+        default void listening(InetSocketAddress address) {}
+
+        /** The time is from the first packet sent to the last setting received. */
+        default void connected(Tunnel tunnel, Duration handshake) {}
+    }
+
+    private final Log log;
+    private final Owner owner;
+    private final Restarts restarts;
+    private final Inbox inbox = new Inbox();
+    private volatile @Nullable Management management;
+    private volatile @Nullable Side side;
+
+    public Vpn(Config config, Log log, Owner owner) {
+        restarts = new Restarts(config, owner, log);
+        this.log = log;
+        this.owner = owner;
+    }
+
+    /** Returns after SIGTERM, with everything undone. If it throws, everything is undone too. */
+    public void run() throws IOException, ConfigException {
+        try (Management managed = Management.start(restarts.config(), log, this)) {
+            management = managed;
+            Signal signal;
+            do {
+                signal = runOnce(managed);
+            } while (signal != Signal.SIGTERM);
+            inbox.rethrowFailure();
+        }
+    }
+
+    private Signal runOnce(Management managed) throws IOException, ConfigException {
+        Config config = restarts.config();
+        for (Note note : config.notes()) {
+            note.logTo(log);
+        }
+        Optional<ManagementOptions.Control> control = config.management().control();
+        boolean holds = control.isPresent() && control.get().hold();
+        Context context = new Context(
+                log, inbox, managed, new Prompts(managed), new PrivilegeDrop(config.process()), restarts, owner, holds);
+        try {
+            managed.state(State.CONNECTING, "");
+            context.awaitRelease();
+            try (Keys keys = Keys.load(config, context);
+                    Scripts scripts = new Scripts(config, log);
+                    TunnelHost host = owner.openHost(config, log)) {
+                Plumbing plumbing = new Plumbing(host, scripts);
+                Side running = config.isServer()
+                        ? new Server(config, keys, plumbing, context)
+                        : new Client(config, keys, plumbing, context);
+                side = running;
+                return running.run();
+            }
+        } catch (Signalled signalled) {
+            return signalled.signal();
+        } finally {
+            side = null;
+        }
+    }
+
+    @Override
+    public void signal(Signal signal) {
+        Management managed = management;
+        if (signal != Signal.SIGUSR2) {
+            inbox.signal(signal);
+        } else if (managed != null) {
+            managed.logStatus();
+        }
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        Side running = side;
+        return running == null ? Snapshots.EMPTY : running.snapshot();
+    }
+
+    @Override
+    public boolean disconnect(long clientId, String message) {
+        Side running = side;
+        return running != null && running.disconnect(clientId, message);
+    }
+}

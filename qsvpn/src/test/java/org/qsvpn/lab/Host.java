@@ -1,0 +1,139 @@
+package org.qsvpn.lab;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.qsvpn.testing.Prerequisites;
+import org.qsvpn.testing.Processes;
+
+/** One host of a {@link Lab}. Its namespaces are held by a process that ends with this JVM, so none can be left behind. */
+public final class Host {
+    private static final String HOLDER = """
+            [ ! -d /run/systemd/resolve ] || mount -t tmpfs none /run/systemd
+            ip link set lo up
+            echo
+            exec cat
+            """;
+
+    private final Lab lab;
+    private final Process holder;
+
+    Host(Lab lab) {
+        this.lab = lab;
+        try {
+            holder = new ProcessBuilder(
+                            "env",
+                            path(),
+                            "unshare",
+                            "--net",
+                            "--mount",
+                            "--propagation",
+                            "private",
+                            "sh",
+                            "-ec",
+                            HOLDER)
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
+            if (holder.getInputStream().read() != '\n') {
+                throw new IOException("cannot make a namespace");
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    long pid() {
+        return holder.pid();
+    }
+
+    private String path() {
+        return "PATH=" + lab.folder().resolve("bin") + ":" + System.getenv("PATH") + ":/usr/sbin:/sbin";
+    }
+
+    private String[] inside(String... command) {
+        List<String> whole = new ArrayList<>(List.of(
+                Prerequisites.program("nsenter").toString(),
+                "--target",
+                "" + pid(),
+                "--net",
+                "--mount",
+                "--wd=" + lab.folder(),
+                "env",
+                path(),
+                "QSVPN_RUN_DIR=" + lab.folder().resolve("run")));
+        whole.addAll(List.of(command));
+        return whole.toArray(String[]::new);
+    }
+
+    /** Runs a shell command that must succeed, and returns its output. */
+    public String run(String command) {
+        Processes.Result result = attempt(command);
+        if (result.status() != 0) {
+            throw lab.failure(command + " failed: " + result);
+        }
+        return result.out();
+    }
+
+    public Processes.Result attempt(String command) {
+        return Processes.run(lab.folder(), inside("sh", "-ec", command));
+    }
+
+    public Daemon spawn(String... command) {
+        String name = lab.nextName("process") + ".log";
+        try {
+            Process process = new ProcessBuilder(inside(command))
+                    .redirectInput(new File("/dev/null"))
+                    .redirectErrorStream(true)
+                    .redirectOutput(lab.folder().resolve(name).toFile())
+                    .start();
+            return lab.adopt(new Daemon(lab, process, name, String.join(" ", command)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Starts a VPN and does not wait for it. */
+    public Daemon start(Program program, List<String> lines) {
+        String name = lab.nextName("vpn") + ".conf";
+        lab.write(name, String.join("\n", lines) + "\n");
+        return spawn(program.path().toString(), "--config", name);
+    }
+
+    /** Starts a TCP server of the shell command's making, and waits until it listens. */
+    public Daemon listen(int port, String... command) {
+        Daemon daemon = spawn(command);
+        lab.await("port " + port, () -> !run("ss -Hltn sport = " + port).isEmpty());
+        return daemon;
+    }
+
+    /** Sends pings 20 ms apart, and returns how many were answered within some seconds. */
+    public int ping(String target, int count, int size) {
+        String output = attempt(
+                        "ping -q -n -i 0.02 -c %d -w %d -s %d %s".formatted(count, count / 50 + 10, size, target))
+                .out();
+        Matcher counts =
+                Pattern.compile("(\\d+) packets transmitted, (\\d+) received").matcher(output);
+        // With a deadline ping sends on until it has enough answers, so what counts is how many it needed.
+        return counts.find()
+                ? Math.max(0, count - (Integer.parseInt(counts.group(1)) - Integer.parseInt(counts.group(2))))
+                : 0;
+    }
+
+    public boolean reaches(String target) {
+        return attempt("ping -q -n -c 1 -W 0.5 " + target).status() == 0;
+    }
+
+    /** Addresses, routes and devices, to compare before and after. */
+    public String networkState() {
+        return run(
+                "ip -o address show scope global; ip -4 route; ip -6 route | grep -v fe80::/64; ip -o link | cut -d: -f2");
+    }
+
+    void close() {
+        holder.destroyForcibly();
+    }
+}

@@ -8,6 +8,7 @@ import org.qsvpn.pqc.DecapsulationKey;
 import org.qsvpn.pqc.internal.falcon.RandomBytes;
 import org.qsvpn.pqc.internal.falcon.SamplerZ;
 import org.qsvpn.pqc.internal.keccak.Keccak;
+import org.qsvpn.pqc.internal.x25519.X25519;
 import org.qsvpn.pqc.mlkem.MlKem;
 import org.qsvpn.pqc.slhdsa.SlhDsa;
 
@@ -25,6 +26,11 @@ final class Experiments {
         all.add(new Experiment("SHAKE256 of a seed", inputs -> {
             byte[] seed = inputs.bytes(new byte[64]);
             return () -> Keccak.shake256().absorb(seed).squeeze(640);
+        }));
+        byte[] peer = X25519.publicKey(new byte[X25519.SIZE]);
+        all.add(new Experiment("X25519 public key and shared secret", inputs -> {
+            byte[] scalar = inputs.bytes(new byte[X25519.SIZE]);
+            return () -> X25519.sharedSecret(scalar, peer, X25519.publicKey(scalar));
         }));
         // Signing hashes the same chains, but how far it walks each is public and varies.
         for (SlhDsa set : List.of(SlhDsa.SLH_DSA_SHA2_128F, SlhDsa.SLH_DSA_SHAKE_128F)) {

@@ -1,0 +1,47 @@
+package org.qsvpn.kat.flow;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.qsvpn.pqc.Secret;
+
+/** The bytecode check on pqc-core, as a part of every build. */
+class LibraryFlowTest {
+    private static FlowCheck check;
+
+    @BeforeAll
+    static void follow() throws IOException {
+        check = FlowCheck.of(Secret.class);
+    }
+
+    @Test
+    void noSecretSteersABranchAnIndexOrADivision() {
+        assertEquals(List.of(), check.violations());
+    }
+
+    /** A lost mark would let the check pass by looking at nothing. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ConstantTime.",
+                "ScalarKeccak",
+                "VectorKeccak",
+                "ScalarMlKem",
+                "VectorMlKem",
+                "ScalarMlDsa",
+                "VectorMlDsa",
+                "Wots",
+                "Fors",
+                "SamplerZ.",
+                "MontgomeryLadder."
+            })
+    void secretsAreFollowedInto(String code) {
+        assertTrue(check.methodsReached().stream().anyMatch(method -> method.contains(code)));
+    }
+}

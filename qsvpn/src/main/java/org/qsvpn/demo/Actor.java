@@ -10,7 +10,7 @@ import org.qsvpn.config.Config;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.log.Log;
 import org.qsvpn.management.Signal;
-import org.qsvpn.peer.Tunnel;
+import org.qsvpn.peer.client.Tunnel;
 import org.qsvpn.runtime.TunnelHost;
 import org.qsvpn.runtime.Vpn;
 

@@ -12,7 +12,7 @@ import org.qsvpn.linux.Platform;
 import org.qsvpn.linux.Privileges;
 import org.qsvpn.log.Log;
 import org.qsvpn.peer.Security;
-import org.qsvpn.peer.Tunnel;
+import org.qsvpn.peer.client.Tunnel;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.Kernels;
 import org.qsvpn.x509.Certificate;

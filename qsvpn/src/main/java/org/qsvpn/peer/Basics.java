@@ -14,23 +14,23 @@ import org.qsvpn.tls.TlsEngine;
 import org.qsvpn.tls.TlsSettings;
 
 /** What all the sessions of one engine share, in either role. */
-final class Basics {
+public final class Basics {
     /** Takes a chain of four certificates with the largest SLH-DSA signatures. */
     private static final int MAX_TLS_MESSAGE = 256 * 1024;
 
-    final Config config;
-    final Host host;
-    final Surroundings surroundings;
-    final Log log;
+    public final Config config;
+    public final Host host;
+    public final Surroundings surroundings;
+    public final Log log;
 
     /** For lines that a peer can cause at will. */
-    final Log chatter;
+    public final Log chatter;
 
-    final Trust trust;
-    final TlsSettings tls;
-    final Drops drops = new Drops();
+    public final Trust trust;
+    public final TlsSettings tls;
+    public final Drops drops = new Drops();
 
-    Basics(Config config, TlsMaterial material, Host host, Surroundings surroundings) {
+    public Basics(Config config, TlsMaterial material, Host host, Surroundings surroundings) {
         this.config = config;
         this.host = host;
         this.surroundings = surroundings;
@@ -45,11 +45,11 @@ final class Basics {
                 .withRandom(surroundings.random());
     }
 
-    boolean isEthernet() {
+    public boolean isEthernet() {
         return config.device().kind() == Device.Kind.TAP;
     }
 
-    Channel channel(Lane lane, Supplier<TlsEngine> engines) {
+    public Channel channel(Lane lane, Supplier<TlsEngine> engines) {
         return new Channel(
                 lane.link().isStream(),
                 config.tls().maxPacketSize() - lane.outerHeaders(),
@@ -62,7 +62,7 @@ final class Basics {
     }
 
     /** Makes the control thread's own data path, which only ever sends signals. */
-    DataPath signalPath(Function<PacketSink, DataPath> paths) {
+    public DataPath signalPath(Function<PacketSink, DataPath> paths) {
         return paths.apply(new PacketSink() {
             @Override
             public void toPeer(Link to, byte[] b, int offset, int length) {

@@ -21,7 +21,7 @@ import org.qsvpn.wire.Opcode;
  * <p>An input array must have {@link #HEAD_ROOM} bytes before the packet and {@link #TAIL_ROOM}
  * after it. They are borrowed and put back, so other packets may lie there.
  */
-public abstract sealed class DataPath permits ClientPath, ServerPath {
+public abstract class DataPath {
     /** The bytes that must exist before a packet. */
     public static final int HEAD_ROOM = 16;
 
@@ -37,16 +37,16 @@ public abstract sealed class DataPath permits ClientPath, ServerPath {
     /** A short request gets no larger load than this. */
     private static final int MAX_UNEARNED_LOAD = 1600;
 
-    final PacketSink sink;
-    final Drops drops;
-    final boolean ethernet;
+    protected final PacketSink sink;
+    protected final Drops drops;
+    protected final boolean ethernet;
 
     private final Aead aead = new Aead();
     private final Framer framer = new Framer();
     private final byte[] sealed = new byte[HEAD_ROOM + MAX_PACKET + MAX_OVERHEAD + TAIL_ROOM];
     private final byte[] opened = new byte[sealed.length];
 
-    DataPath(PacketSink sink, Drops drops, boolean ethernet) {
+    protected DataPath(PacketSink sink, Drops drops, boolean ethernet) {
         this.sink = sink;
         this.drops = drops;
         this.ethernet = ethernet;
@@ -81,18 +81,18 @@ public abstract sealed class DataPath permits ClientPath, ServerPath {
     }
 
     /** Sends a well-formed packet from the device to whoever it is for. */
-    abstract void route(byte[] b, int offset, int length, long now);
+    protected abstract void route(byte[] b, int offset, int length, long now);
 
     /** Finds the lane of a data packet, which is not yet authenticated. */
-    abstract @Nullable Lane laneOf(Source from, int peerId);
+    protected abstract @Nullable Lane laneOf(Source from, int peerId);
 
     /** Deals with a fresh, authenticated packet that came over another link, and tells whether to deliver it. */
-    abstract boolean arrivedElsewhere(Lane lane, Source from, boolean newest);
+    protected abstract boolean arrivedElsewhere(Lane lane, Source from, boolean newest);
 
     /** Passes on a well-formed packet from a peer. */
-    abstract void deliver(Lane lane, byte[] b, int offset, int length, long now);
+    protected abstract void deliver(Lane lane, byte[] b, int offset, int length, long now);
 
-    abstract void screen(Source from, byte[] packet, long now);
+    protected abstract void screen(Source from, byte[] packet, long now);
 
     private void open(Source from, byte[] b, int offset, int length, long now) {
         Lane lane = laneOf(from, Aead.peerIdOf(b, offset));
@@ -153,14 +153,14 @@ public abstract sealed class DataPath permits ClientPath, ServerPath {
     }
 
     /** Sends a signal, padded to make a packet of {@code size} bytes if that is more than it needs. */
-    final void signal(Lane lane, Signal signal, int size, long now) {
+    public final void signal(Lane lane, Signal signal, int size, long now) {
         int padded = Math.clamp(size - Aead.overhead(lane.peerId) - lane.framing.overhead(), 0, MAX_PACKET);
         Arrays.fill(opened, HEAD_ROOM, HEAD_ROOM + padded, (byte) 0);
         seal(lane, opened, HEAD_ROOM, Math.max(padded, signal.write(opened, HEAD_ROOM, size)), 0, now);
     }
 
     /** Sends a packet from the device to one peer, or tells its sender that the path is too narrow for it. */
-    final void sendFromDevice(Lane lane, byte[] b, int offset, int length, long now) {
+    protected final void sendFromDevice(Lane lane, byte[] b, int offset, int length, long now) {
         if (lane.narrow && !ethernet && length > lane.largest) {
             int answer = TooBig.answer(b, offset, length, lane.largest, opened, HEAD_ROOM);
             if (answer > 0) {
@@ -172,7 +172,7 @@ public abstract sealed class DataPath permits ClientPath, ServerPath {
         send(lane, b, offset, length, now);
     }
 
-    final void send(Lane lane, byte[] b, int offset, int length, long now) {
+    protected final void send(Lane lane, byte[] b, int offset, int length, long now) {
         clamp(lane, b, offset, length);
         seal(lane, b, offset, length, length, now);
     }

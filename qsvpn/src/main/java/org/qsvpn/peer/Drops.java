@@ -13,7 +13,7 @@ import org.qsvpn.net.Endpoint;
 import org.qsvpn.wire.Drop;
 
 /** Counts dropped packets, from any thread, and sums them up in the log ever less often while they go on. */
-final class Drops {
+public final class Drops {
     private static final long SHORTEST_GAP = 3 * Time.SECOND;
     private static final long LONGEST_GAP = 600 * Time.SECOND;
 
@@ -33,26 +33,26 @@ final class Drops {
         }
     }
 
-    void count(Drop reason) {
+    public void count(Drop reason) {
         Objects.requireNonNull(counts.get(reason)).increment();
     }
 
     /** Counts a control packet. Its sender may be a client with the wrong key, so the report names it. */
-    void count(Drop reason, Endpoint from) {
+    public void count(Drop reason, Endpoint from) {
         count(reason);
         if (!ORDINARY.contains(reason)) {
             lastStranger = from;
         }
     }
 
-    Map<Drop, Long> snapshot() {
+    public Map<Drop, Long> snapshot() {
         Map<Drop, Long> snapshot = new EnumMap<>(Drop.class);
         counts.forEach((reason, count) -> snapshot.put(reason, count.sum()));
         return Collections.unmodifiableMap(snapshot);
     }
 
     /** Logs one line if it is due and there is news, and returns the next deadline. */
-    long report(Log log, long now) {
+    public long report(Log log, long now) {
         if (now < reportAt) {
             return reportAt;
         }

@@ -9,7 +9,7 @@ import org.qsvpn.tls.PeerOffer;
 import org.qsvpn.tls.TlsException;
 
 /** Says why a handshake failed, and what an operator can do about it. */
-final class Explanations {
+public final class Explanations {
     private static final int HANDSHAKE_FAILURE = 40;
     private static final int CERTIFICATE_REVOKED = 44;
     private static final int INSUFFICIENT_SECURITY = 71;
@@ -18,7 +18,7 @@ final class Explanations {
     private Explanations() {}
 
     /** Explains a server's refusal. {@code ours} are the groups that it allows. */
-    static String ofClient(Event.Broken broken, List<NamedGroup> ours) {
+    public static String ofClient(Event.Broken broken, List<NamedGroup> ours) {
         String cause = String.valueOf(broken.cause().getMessage());
         if (!(broken.cause() instanceof TlsException tls) || tls.reason() != TlsException.Reason.NO_COMMON_GROUP) {
             return cause;
@@ -36,7 +36,7 @@ final class Explanations {
     }
 
     /** Explains a client's failure. */
-    static String ofServer(Event.Broken broken, List<NamedGroup> ours) {
+    public static String ofServer(Event.Broken broken, List<NamedGroup> ours) {
         String cause = String.valueOf(broken.cause().getMessage());
         if (!(broken.cause() instanceof TlsException tls) || tls.reason() != TlsException.Reason.PEER_ALERT) {
             return cause;
@@ -49,7 +49,7 @@ final class Explanations {
     }
 
     /** A stock server refuses in silence, so a client can only guess. */
-    static String oldServerHint(List<NamedGroup> ours) {
+    public static String oldServerHint(List<NamedGroup> ours) {
         return isPostQuantumOnly(ours)
                 ? "; if it has no post-quantum key exchange (OpenSSL before 3.5), upgrade it, or " + ALLOW_CLASSICAL
                 : "";

@@ -13,7 +13,7 @@ import org.qsvpn.wire.StaticKey;
  * Changes a tunnel's keys without losing a packet. A new key opens packets at once, but seals them
  * only when the peer is known to have it; the old key goes on opening those still on their way.
  */
-final class KeyRotation {
+public final class KeyRotation {
     /** How long the old key is kept once both ends send under the new one. */
     private static final long STRAGGLERS = 30 * Time.SECOND;
 
@@ -51,7 +51,7 @@ final class KeyRotation {
     }
 
     /** Installs the key of a rekey whose key messages have been exchanged. */
-    void install(long now) {
+    public void install(long now) {
         retireOlder();
         older = newest;
         lane.sendKey = older;
@@ -149,7 +149,7 @@ final class KeyRotation {
     }
 
     /** Returns when a rekey under way counts as failed. */
-    long stuckAt() {
+    public long stuckAt() {
         if (session.isKeyed()) {
             return Time.NEVER;
         }

@@ -15,12 +15,12 @@ import org.qsvpn.wire.Framing;
  * One peer as the data threads see it. The control thread sets its keys and sizes; data threads
  * leave facts here and call {@link #notice}. Neither waits for the other.
  */
-final class Lane {
-    final Meter in;
-    final Meter out;
+public final class Lane {
+    public final Meter in;
+    public final Meter out;
     final AtomicReferenceArray<@Nullable DataKey> keys = new AtomicReferenceArray<>(8);
 
-    volatile @Nullable DataKey sendKey;
+    public volatile @Nullable DataKey sendKey;
     volatile int peerId = Aead.NO_PEER_ID;
     volatile Framing framing = Framing.NONE;
 
@@ -31,10 +31,10 @@ final class Lane {
     volatile boolean narrow;
 
     /** Whether the next packet sent should be noticed. */
-    volatile boolean watchingSends;
+    public volatile boolean watchingSends;
 
     volatile boolean exited;
-    volatile @Nullable IpAddress spoofed;
+    public volatile @Nullable IpAddress spoofed;
 
     /** The size of the largest load since the control thread last looked. */
     final AtomicInteger load = new AtomicInteger();
@@ -44,7 +44,7 @@ final class Lane {
     private volatile Link link;
     private volatile Endpoint endpoint;
 
-    Lane(Link link, Runnable onNotice, long now) {
+    public Lane(Link link, Runnable onNotice, long now) {
         this.link = link;
         this.onNotice = onNotice;
         endpoint = Endpoint.of(link.remote());
@@ -52,33 +52,33 @@ final class Lane {
         out = new Meter(now);
     }
 
-    Link link() {
+    public Link link() {
         return link;
     }
 
-    Endpoint endpoint() {
+    public Endpoint endpoint() {
         return endpoint;
     }
 
-    void moveTo(Link elsewhere) {
+    public void moveTo(Link elsewhere) {
         endpoint = Endpoint.of(elsewhere.remote());
         link = elsewhere;
         notice();
     }
 
     /** Asks the control thread to look. Until it has, asking again costs one read. */
-    void notice() {
+    public void notice() {
         if (!noticed.get() && noticed.compareAndSet(false, true)) {
             onNotice.run();
         }
     }
 
-    void clearNotice() {
+    public void clearNotice() {
         noticed.set(false);
     }
 
     /** Stops all traffic at once. */
-    void removeKeys() {
+    public void removeKeys() {
         sendKey = null;
         for (int id = 0; id < keys.length(); id++) {
             keys.set(id, null);

@@ -8,10 +8,10 @@ import org.qsvpn.wire.DataCipher;
 import org.qsvpn.wire.Framing;
 
 /** The summary of settings in a key message. Since ciphers are negotiated, little of it still matters. */
-final class OptionsString {
+public final class OptionsString {
     private OptionsString() {}
 
-    static String of(Config config, Link link, DataCipher cipher) {
+    public static String of(Config config, Link link, DataCipher cipher) {
         String role = config.isServer() ? "server" : "client";
         String protocol = link.isStream() ? (config.isServer() ? "TCPv4_SERVER" : "TCPv4_CLIENT") : "UDPv4";
         return String.join(
@@ -28,7 +28,7 @@ final class OptionsString {
     }
 
     /** Returns what is wrong if the peer's device is of the other kind, which would carry nothing. */
-    static Optional<String> deviceMismatch(Config config, String theirs) {
+    public static Optional<String> deviceMismatch(Config config, String theirs) {
         String ours = deviceType(config);
         String other = ours.equals("tap") ? "tun" : "tap";
         return value(theirs, "dev-type")
@@ -37,11 +37,11 @@ final class OptionsString {
     }
 
     /** Returns the cipher that a peer uses when it does not negotiate, if we speak it. */
-    static Optional<DataCipher> cipher(String options) {
+    public static Optional<DataCipher> cipher(String options) {
         return value(options, "cipher").flatMap(DataCipher::named);
     }
 
-    static boolean hasCompression(String options) {
+    public static boolean hasCompression(String options) {
         return options.contains(",comp-lzo");
     }
 

@@ -10,7 +10,7 @@ import org.qsvpn.wire.DataCipher;
  * @param signature the peer's, or "none" if it has no certificate
  */
 public record Security(String group, String signature, QuantumSafety level, String tlsSuite, DataCipher cipher) {
-    static Security of(TlsSession tls, DataCipher cipher) {
+    public static Security of(TlsSession tls, DataCipher cipher) {
         String signature = tls.peerScheme().map(s -> s.keyType().name()).orElse("none");
         return new Security(
                 tls.group().standardName(),

@@ -14,7 +14,7 @@ import org.qsvpn.wire.Framing;
  * @param peerId for the header of data packets
  * @param peerMayDefer whether the peer may check a password for a while before it takes a new key
  */
-record Terms(
+public record Terms(
         DataCipher cipher,
         boolean exportedKeys,
         boolean dynamicWrapping,

@@ -3,15 +3,15 @@ package org.qsvpn.peer;
 import java.time.Duration;
 
 /** Monotonic time, in nanoseconds. */
-final class Time {
-    static final long NEVER = Long.MAX_VALUE;
-    static final long MILLISECOND = 1_000_000L;
-    static final long SECOND = 1000 * MILLISECOND;
+public final class Time {
+    public static final long NEVER = Long.MAX_VALUE;
+    public static final long MILLISECOND = 1_000_000L;
+    public static final long SECOND = 1000 * MILLISECOND;
 
     private Time() {}
 
     /** Returns when a timer ends. One of length zero is off. */
-    static long after(long start, Duration length) {
+    public static long after(long start, Duration length) {
         return length.isZero() ? NEVER : start + length.toNanos();
     }
 }

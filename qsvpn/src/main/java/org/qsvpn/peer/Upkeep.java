@@ -7,16 +7,16 @@ import org.qsvpn.data.Signal;
 import org.qsvpn.log.Log;
 
 /** The timers of a tunnel that is up, in either role: keys, keepalive, packet size, and the reasons to end it. */
-final class Upkeep {
+public final class Upkeep {
     /** Why a tunnel is over. */
-    enum Ending {
+    public enum Ending {
         EXITED("the peer said that it exits"),
         SILENT("nothing was heard from the peer for the ping timeout"),
         INACTIVE("there was no traffic for the time that inactive allows"),
         EXPIRED("the session timeout was reached"),
         NO_NEW_KEY("the key could not be renewed in time");
 
-        final String reason;
+        public final String reason;
 
         Ending(String reason) {
             this.reason = reason;
@@ -26,7 +26,7 @@ final class Upkeep {
     /** Traffic that crosses the threshold of {@code inactive} is noticed within this part of its time. */
     private static final int ACTIVITY_CHECKS = 8;
 
-    final KeyRotation keys;
+    public final KeyRotation keys;
 
     private final Session session;
     private final Lane lane;
@@ -42,7 +42,7 @@ final class Upkeep {
     private long pingedAt;
 
     /** Puts the first key in place, so that traffic passes from now on. */
-    Upkeep(Basics basics, Session session, Lane lane, Terms terms, DataPath signals, Log log, long now) {
+    public Upkeep(Basics basics, Session session, Lane lane, Terms terms, DataPath signals, Log log, long now) {
         this.session = session;
         this.lane = lane;
         this.terms = terms;
@@ -61,7 +61,7 @@ final class Upkeep {
 
     /** Returns why the tunnel must end now, or null. */
     @Nullable
-    Ending ending(long now) {
+    public Ending ending(long now) {
         long bytes = lane.in.plainBytes() + lane.out.plainBytes();
         if (bytes - bytesWhenActive > timers.inactiveBytes()) {
             bytesWhenActive = bytes;
@@ -87,7 +87,7 @@ final class Upkeep {
     }
 
     /** Does what is due, and returns the next deadline. */
-    long advance(long now) {
+    public long advance(long now) {
         if (!link.equals(lane.link())) {
             link = lane.link();
             log.detail("the peer is now at " + lane.endpoint());
@@ -114,7 +114,7 @@ final class Upkeep {
     }
 
     /** Returns the counters of a session and its lane. */
-    static Traffic traffic(Session session, Lane lane) {
+    public static Traffic traffic(Session session, Lane lane) {
         return new Traffic(
                 lane.in.wireBytes() + session.bytesIn(),
                 lane.out.wireBytes() + session.bytesOut(),

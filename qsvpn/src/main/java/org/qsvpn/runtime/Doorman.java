@@ -13,8 +13,8 @@ import org.qsvpn.config.Config;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.read.OverridesReader;
 import org.qsvpn.net.Endpoint;
-import org.qsvpn.peer.ClientInfo;
-import org.qsvpn.peer.Gatekeeper;
+import org.qsvpn.peer.server.ClientInfo;
+import org.qsvpn.peer.server.Gatekeeper;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.scripts.ScriptPeer;
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.PoolFile;
 import org.qsvpn.log.Log;
 import org.qsvpn.net.IpAddress;
-import org.qsvpn.peer.ServerEngine;
+import org.qsvpn.peer.server.ServerEngine;
 import org.qsvpn.routing.Lease;
 
 /**

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.Login;
 import org.qsvpn.config.load.UserPassword;
-import org.qsvpn.peer.Credentials;
+import org.qsvpn.peer.client.Credentials;
 
 /** A client's user name and password: where they come from, and for how long they are kept. */
 final class Logins implements AutoCloseable {

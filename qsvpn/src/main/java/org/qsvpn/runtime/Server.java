@@ -17,11 +17,11 @@ import org.qsvpn.management.Signal;
 import org.qsvpn.management.Snapshot;
 import org.qsvpn.management.State;
 import org.qsvpn.net.Endpoint;
-import org.qsvpn.peer.ClientInfo;
 import org.qsvpn.peer.Link;
-import org.qsvpn.peer.ServerEngine;
-import org.qsvpn.peer.ServerHost;
 import org.qsvpn.peer.Surroundings;
+import org.qsvpn.peer.server.ClientInfo;
+import org.qsvpn.peer.server.ServerEngine;
+import org.qsvpn.peer.server.ServerHost;
 import org.qsvpn.wire.AuthTokenKey;
 
 /** Runs the server engine on a port and a device. */

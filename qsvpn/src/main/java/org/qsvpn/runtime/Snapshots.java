@@ -14,12 +14,12 @@ import org.qsvpn.management.Snapshot;
 import org.qsvpn.management.Traffic;
 import org.qsvpn.net.Endpoint;
 import org.qsvpn.net.IpAddress;
-import org.qsvpn.peer.ClientInfo;
-import org.qsvpn.peer.ClientStatus;
-import org.qsvpn.peer.Failure;
 import org.qsvpn.peer.Security;
-import org.qsvpn.peer.ServerStatus;
-import org.qsvpn.peer.Tunnel;
+import org.qsvpn.peer.client.ClientStatus;
+import org.qsvpn.peer.client.Failure;
+import org.qsvpn.peer.client.Tunnel;
+import org.qsvpn.peer.server.ClientInfo;
+import org.qsvpn.peer.server.ServerStatus;
 import org.qsvpn.tls.QuantumSafety;
 import org.qsvpn.wire.Drop;
 

@@ -15,7 +15,7 @@ import org.qsvpn.management.Management;
 import org.qsvpn.management.Signal;
 import org.qsvpn.management.Snapshot;
 import org.qsvpn.management.State;
-import org.qsvpn.peer.Tunnel;
+import org.qsvpn.peer.client.Tunnel;
 import org.qsvpn.scripts.Scripts;
 
 /** One VPN server or client, from start to end. */

@@ -7,6 +7,12 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import org.qsvpn.data.Packets;
+import org.qsvpn.peer.client.ClientEngine;
+import org.qsvpn.peer.client.ClientHost;
+import org.qsvpn.peer.client.ClientPhase;
+import org.qsvpn.peer.client.Credentials;
+import org.qsvpn.peer.client.Failure;
+import org.qsvpn.peer.client.Tunnel;
 import org.qsvpn.pqc.Secret;
 
 /** A client in a {@link World}. It connects at the next turn, so a test can still give it a login. */

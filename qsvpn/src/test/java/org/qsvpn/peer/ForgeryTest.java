@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.qsvpn.data.Packets;
 import org.qsvpn.peer.Pki.Wrap;
 import org.qsvpn.peer.World.Datagram;
+import org.qsvpn.peer.client.Failure;
 import org.qsvpn.wire.ControlPacket;
 import org.qsvpn.wire.Drop;
 import org.qsvpn.wire.Opcode;

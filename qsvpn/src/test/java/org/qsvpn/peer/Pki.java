@@ -34,16 +34,25 @@ final class Pki {
         private static final TlsCryptV2ServerKey V2 = TlsCryptV2ServerKey.generate(RANDOM);
 
         String lines(boolean server) {
+            return lines(server, KEY, V2);
+        }
+
+        /** Returns the lines of a client of some other site. */
+        String strangersLines() {
+            return lines(false, StaticKey.generate(RANDOM).fileText(), TlsCryptV2ServerKey.generate(RANDOM));
+        }
+
+        private String lines(boolean server, byte[] key, TlsCryptV2ServerKey v2) {
             return switch (this) {
                 case NONE -> "";
-                case TLS_AUTH -> "key-direction " + (server ? 0 : 1) + "\n" + block("tls-auth", KEY);
-                case TLS_CRYPT -> block("tls-crypt", KEY);
+                case TLS_AUTH -> "key-direction " + (server ? 0 : 1) + "\n" + block("tls-auth", key);
+                case TLS_CRYPT -> block("tls-crypt", key);
                 case TLS_CRYPT_V2 ->
                     block(
                             "tls-crypt-v2",
                             server
-                                    ? V2.fileText()
-                                    : V2.issue(Instant.EPOCH, RANDOM).fileText());
+                                    ? v2.fileText()
+                                    : v2.issue(Instant.EPOCH, RANDOM).fileText());
             };
         }
     }

@@ -11,8 +11,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.qsvpn.peer.Failure.Advice;
 import org.qsvpn.peer.Pki.Wrap;
+import org.qsvpn.peer.client.Failure;
+import org.qsvpn.peer.client.Failure.Advice;
 import org.qsvpn.tls.QuantumSafety;
 import org.qsvpn.x509.Certificate;
 
@@ -75,7 +76,7 @@ class RefusalTest {
         ServerNode server = world.server();
         world.weather = new World.Weather(5, 20, 0.1, 0.5, 0);
         assertRefused(server, world.start(Pki.SITE.client("old"), "tls-groups X25519"), "refused");
-        server.assertLogged("it offers the key exchange x25519");
+        server.assertLogged("it offers the key exchange X25519,");
         server.assertLogged("tls-groups X25519MLKEM768:X25519");
     }
 
@@ -104,8 +105,7 @@ class RefusalTest {
     void aClientWithoutTheWrappingKeyGetsNoAnswer(Wrap wrap) {
         ServerNode server = world.server(wrap.lines(true));
         List<World.Datagram> seen = world.record();
-        Wrap another = wrap == Wrap.TLS_CRYPT ? Wrap.TLS_AUTH : Wrap.TLS_CRYPT;
-        ClientNode client = world.start(Pki.SITE.client("alice"), another.lines(false), "connect-timeout 5");
+        ClientNode client = world.start(Pki.SITE.client("alice"), wrap.strangersLines(), "connect-timeout 5");
         assertEquals(Failure.Kind.NO_ANSWER, client.awaitFailure(6).kind());
         assertTrue(seen.stream().allMatch(datagram -> datagram.to().equals(ServerNode.ADDRESS)));
         assertEquals(0, server.controlPackets);

@@ -13,6 +13,11 @@ import java.util.function.BiFunction;
 import org.qsvpn.config.ClientOverrides;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.read.OverridesReader;
+import org.qsvpn.peer.server.ClientInfo;
+import org.qsvpn.peer.server.Gatekeeper;
+import org.qsvpn.peer.server.ServerEngine;
+import org.qsvpn.peer.server.ServerHost;
+import org.qsvpn.peer.server.ServerStatus;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.wire.Drop;
 
@@ -38,7 +43,9 @@ final class ServerNode extends Node implements ServerHost, Gatekeeper {
         super(
                 world,
                 ADDRESS,
-                (text.contains("dev tap") ? "" : "dev tun\n") + (text.contains("\nserver") ? "" : POOL + "\n") + text);
+                (text.contains("dev tap") ? "" : "dev tun\n")
+                        + (text.contains("\nserver ") || text.contains("\nserver-bridge") ? "" : POOL + "\n")
+                        + text);
         engine = new ServerEngine(config, tls, wrapping, Optional.empty(), this, this, surroundings(), world.now);
         wake();
     }

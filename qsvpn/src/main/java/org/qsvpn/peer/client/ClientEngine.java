@@ -1,0 +1,279 @@
+package org.qsvpn.peer.client;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.config.Config;
+import org.qsvpn.config.Connection;
+import org.qsvpn.config.Login;
+import org.qsvpn.config.load.TlsMaterial;
+import org.qsvpn.peer.Basics;
+import org.qsvpn.peer.DataPath;
+import org.qsvpn.peer.Engine;
+import org.qsvpn.peer.Link;
+import org.qsvpn.peer.PacketSink;
+import org.qsvpn.peer.Surroundings;
+import org.qsvpn.peer.Traffic;
+import org.qsvpn.peer.Upkeep;
+import org.qsvpn.peer.client.ClientSession.Target;
+import org.qsvpn.peer.client.Failure.Advice;
+import org.qsvpn.peer.client.Failure.Kind;
+import org.qsvpn.wire.BadPacketException;
+import org.qsvpn.wire.Drop;
+import org.qsvpn.wire.Wrapper;
+import org.qsvpn.wire.Wrapping;
+import org.qsvpn.x509.Crl;
+
+/**
+ * A VPN client, across all its connections. One session serves while at most one other is being
+ * tried, and is given up only when that one is up or its own timers end it.
+ */
+public final class ClientEngine implements Engine {
+    /** How long a server that has stopped answering is tried again before another gets its turn. */
+    private static final Duration FAILOVER = Duration.ofSeconds(4);
+
+    private final Basics basics;
+    private final ClientHost host;
+    private final ClientLogin login;
+    private final DataPath signals;
+    private final AtomicReference<ClientPath.@Nullable Server> published = new AtomicReference<>();
+
+    /** The two below, and ended ones that still have something to deliver. */
+    private final List<ClientSession> sessions = new ArrayList<>();
+
+    private @Nullable ClientSession serving;
+    private @Nullable ClientSession attempt;
+
+    /** Whether the attempt is the engine's own answer to a stall. */
+    private boolean recovering;
+
+    /** Whether the host has been told of a failure, and owes the next move. */
+    private boolean hostsTurn = true;
+
+    private boolean stopping;
+    private Traffic past = Traffic.NONE;
+
+    /** Makes a client that waits for {@link #connect}. */
+    public ClientEngine(Config config, TlsMaterial tls, ClientHost host, Surroundings surroundings) {
+        this.host = host;
+        basics = new Basics(config, tls, host, surroundings);
+        login = new ClientLogin(config.client().login().map(Login::cache).orElse(true));
+        signals = basics.signalPath(this::newDataPath);
+    }
+
+    @Override
+    public DataPath newDataPath(PacketSink sink) {
+        return new ClientPath(sink, basics.drops, basics.isEthernet(), published);
+    }
+
+    /** Starts an attempt, in place of any other. It ends in {@link ClientHost#up} or {@link ClientHost#failed}. */
+    public void connect(
+            Link link, Connection connection, Wrapping wrapping, @Nullable Credentials credentials, long now) {
+        if (stopping) {
+            host.close(link);
+            return;
+        }
+        login.setPassword(credentials);
+        hostsTurn = false;
+        recovering = false;
+        begin(new Target(link, connection, Wrapper.forClient(wrapping), connection.timeout()), now);
+    }
+
+    private void begin(Target target, long now) {
+        abandonAttempt(now);
+        attempt = new ClientSession(basics, host, login, signals, target, now);
+        sessions.add(attempt);
+        host.progress(ClientPhase.WAIT);
+    }
+
+    private void abandonAttempt(long now) {
+        if (attempt != null) {
+            attempt.end(now);
+            attempt = null;
+        }
+    }
+
+    @Override
+    public void receive(Link from, byte[] packet, long now) {
+        for (ClientSession each : sessions) {
+            boolean floating = each.target.connection().link().floating() && !from.isStream();
+            if ((floating || from.equals(each.lane.link())) && each.session.claims(packet)) {
+                try {
+                    each.session.receive(packet, now);
+                    return;
+                } catch (BadPacketException e) {
+                    basics.drops.count(e.reason());
+                }
+            }
+        }
+        basics.drops.count(Drop.BAD_COOKIE);
+    }
+
+    @Override
+    public long advance(long now) {
+        long deadline = basics.drops.report(basics.log, now);
+        for (ClientSession each : sessions) {
+            deadline = Math.min(deadline, each.advance(now));
+        }
+        boolean changed = settleServing(now);
+        changed |= settleAttempt(now);
+        changed |= recover(now);
+        List.copyOf(sessions).stream().filter(each -> each.isFinished(now)).forEach(this::discard);
+        return changed ? advance(now) : deadline;
+    }
+
+    private boolean settleServing(long now) {
+        Failure failure = serving == null ? null : serving.failure();
+        if (failure == null) {
+            return false;
+        }
+        serving = null;
+        published.set(null);
+        boolean promising = attempt != null && (!recovering || attempt.session.isAnswered());
+        if (failure.advice() == Advice.GIVE_UP || (!promising && !hostsTurn)) {
+            abandonAttempt(now);
+            report(failure);
+        } else {
+            basics.log.info(failure.message());
+        }
+        return true;
+    }
+
+    private boolean settleAttempt(long now) {
+        ClientSession tried = attempt;
+        if (tried == null) {
+            return false;
+        }
+        Failure failure = tried.failure();
+        Tunnel tunnel = tried.tunnel();
+        if (failure != null) {
+            attempt = null;
+            report(failure);
+        } else if (tunnel != null) {
+            if (serving != null) {
+                serving.end(now);
+            }
+            serving = tried;
+            attempt = null;
+            published.set(new ClientPath.Server(
+                    tried.lane, tried.target.connection().link().floating()));
+            String name = tunnel.chain().getFirst().subject().commonName().orElse("the server");
+            basics.log.info("connected to " + name + " at " + tried.lane.endpoint() + ": "
+                    + tunnel.security().summary());
+            host.up(tunnel);
+        }
+        return attempt == null;
+    }
+
+    /** Starts a second handshake beside a session that has stalled, and drops it if that session revives. */
+    private boolean recover(long now) {
+        ClientSession current = serving;
+        if (current == null || hostsTurn) {
+            return false;
+        }
+        boolean stalled = now >= current.stallsAt();
+        if (attempt != null) {
+            if (stalled || !recovering || attempt.isIntroduced()) {
+                return false;
+            }
+            abandonAttempt(now);
+            basics.log.info("the server answers again");
+            host.up(Objects.requireNonNull(current.tunnel()));
+            return true;
+        }
+        if (!stalled) {
+            return false;
+        }
+        Target old = current.target;
+        if (old.link().isStream()) {
+            report(Failure.of(Kind.TIMED_OUT, "the server has stopped answering", Advice.SAME_REMOTE));
+            return false;
+        }
+        basics.log.info("the server has stopped answering; starting a new session beside the old one");
+        boolean alternatives = basics.config.client().connections().size() > 1;
+        Duration patience = alternatives ? FAILOVER : old.connection().timeout();
+        begin(new Target(old.link(), old.connection(), old.wrapper(), patience), now);
+        recovering = true;
+        return true;
+    }
+
+    private void report(Failure failure) {
+        hostsTurn = true;
+        if (failure.advice() == Advice.GIVE_UP) {
+            basics.log.error(failure.message());
+        } else {
+            basics.log.warn(failure.message());
+        }
+        host.failed(failure);
+    }
+
+    private void discard(ClientSession finished) {
+        sessions.remove(finished);
+        finished.session.close();
+        past = past.plus(Upkeep.traffic(finished.session, finished.lane));
+        Link link = finished.target.link();
+        if (sessions.stream().noneMatch(each -> each.target.link().equals(link))) {
+            host.close(link);
+        }
+    }
+
+    @Override
+    public void linkClosed(Link link, long now) {
+        for (ClientSession each : sessions) {
+            if (each.target.link().equals(link)) {
+                // What came just before the close may say why.
+                each.advance(now);
+                each.fail(Failure.of(Kind.LINK_CLOSED, "the server closed the connection", Advice.NEXT_REMOTE), now);
+            }
+        }
+    }
+
+    @Override
+    public void replaceCrls(List<Crl> crls, long now) {
+        basics.trust.replaceCrls(crls);
+        for (ClientSession each : sessions) {
+            if (basics.trust.isRevoked(each.serverPath())) {
+                each.fail(
+                        Failure.of(
+                                Kind.HANDSHAKE_FAILED, "the server's certificate has been revoked", Advice.NEXT_REMOTE),
+                        now);
+            }
+        }
+    }
+
+    @Override
+    public void stop(long now) {
+        stopping = true;
+        serving = null;
+        attempt = null;
+        for (ClientSession each : sessions) {
+            each.sayGoodbye(now);
+            each.end(now);
+        }
+        published.set(null);
+        login.forgetToken();
+        login.setPassword(null);
+    }
+
+    @Override
+    public boolean isStopped() {
+        return stopping && sessions.isEmpty();
+    }
+
+    /** Returns the client's state and counters. */
+    public ClientStatus status(long now) {
+        Traffic traffic = past;
+        for (ClientSession each : sessions) {
+            traffic = traffic.plus(Upkeep.traffic(each.session, each.lane));
+        }
+        return new ClientStatus(
+                basics.surroundings.clock().instant(),
+                serving == null ? null : serving.tunnel(),
+                serving == null ? null : serving.since(),
+                traffic,
+                basics.drops.snapshot());
+    }
+}

@@ -1,0 +1,42 @@
+package org.qsvpn.peer.server;
+
+import java.util.concurrent.CompletableFuture;
+import org.qsvpn.config.ClientOverrides;
+import org.qsvpn.config.Config;
+import org.qsvpn.pqc.Secret;
+
+/**
+ * The questions that a server asks about each client, in this order. An answer may come on any
+ * thread, within the handshake window. A future that fails refuses the client.
+ */
+public interface Gatekeeper {
+    /** Checks a password, at login and at each rekey, unless a token stands in. This closes {@code password}. */
+    CompletableFuture<Boolean> checkPassword(ClientInfo client, Secret password);
+
+    /** Finds the client's own settings. It has no address yet. */
+    CompletableFuture<ClientOverrides> lookUp(ClientInfo client);
+
+    /** Has the last word, once the client has its addresses. */
+    CompletableFuture<ClientOverrides> connect(ClientInfo client, ClientOverrides soFar);
+
+    /** Returns a gatekeeper that gives every client the server's own settings, and knows no password. */
+    static Gatekeeper open(Config config) {
+        return new Gatekeeper() {
+            @Override
+            public CompletableFuture<Boolean> checkPassword(ClientInfo client, Secret password) {
+                password.close();
+                return CompletableFuture.completedFuture(false);
+            }
+
+            @Override
+            public CompletableFuture<ClientOverrides> lookUp(ClientInfo client) {
+                return CompletableFuture.completedFuture(ClientOverrides.none(config));
+            }
+
+            @Override
+            public CompletableFuture<ClientOverrides> connect(ClientInfo client, ClientOverrides soFar) {
+                return CompletableFuture.completedFuture(soFar);
+            }
+        };
+    }
+}

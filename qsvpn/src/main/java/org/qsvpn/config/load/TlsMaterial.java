@@ -1,37 +1,53 @@
 package org.qsvpn.config.load;
 
-import java.util.*;
-import org.qsvpn.config.*;
-import org.qsvpn.tls.*;
-import org.qsvpn.x509.*;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.qsvpn.config.Config;
+import org.qsvpn.config.ConfigException;
+import org.qsvpn.config.Material;
+import org.qsvpn.config.Note;
+import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.Crl;
+import org.qsvpn.x509.Identity;
+import org.qsvpn.x509.PkiFile;
 
-/** Scratch. */
+/**
+ * The certificates, key and CRLs that a config names. Closing it wipes the key.
+ *
+ * @param settings with this side's credential and algorithms, but no trust
+ * @param notes warnings about what was loaded, such as a near expiry
+ */
 public record TlsMaterial(
-        Optional<Identity> identity, List<Certificate> authorities, List<Crl> crls, TlsSettings settings) {
-    public static TlsMaterial load(Config c, java.util.function.Supplier<char[]> ask) throws ConfigException {
-        try {
-            Optional<Identity> id = Optional.empty();
-            TlsSettings s = TlsSettings.defaults().withSignatureSchemes(List.of(SignatureScheme.values()));
-            if (c.tls().key().isPresent()) {
-                id = Optional.of(Identity.of(
-                        PkiFile.parse(c.tls().key().get().read()).privateKey(),
-                        PkiFile.parse(c.tls().certificate().orElseThrow().read())
-                                .certificates()));
-                s = s.withCredentials(Credential.of(id.get()));
-            }
-            if (!c.tls().groups().isEmpty()) {
-                s = s.withGroups(
-                        c.tls().groups().stream().map(NamedGroup::named).toList());
-            }
-            return new TlsMaterial(
-                    id,
-                    c.tls().ca().isEmpty()
-                            ? List.of()
-                            : PkiFile.parse(c.tls().ca().get().read()).certificates(),
-                    List.of(),
-                    s);
-        } catch (org.qsvpn.pqc.EncodingException e) {
-            throw new IllegalStateException(e);
-        }
+        Optional<Identity> identity,
+        List<Certificate> authorities,
+        List<Crl> crls,
+        TlsSettings settings,
+        List<Note> notes)
+        implements AutoCloseable {
+    /** Asks someone for the passphrase of an encrypted key. The answer is wiped after use. */
+    @FunctionalInterface
+    public interface Prompt {
+        char[] ask() throws IOException;
+    }
+
+    /** Asks only if the key is encrypted and {@code askpass} names no file. */
+    public static TlsMaterial load(Config config, Prompt prompt) throws ConfigException {
+        return new TlsLoader(config, prompt).load();
+    }
+
+    /** As {@link #load}, but where that would ask, this leaves the key out and makes a note. */
+    public static TlsMaterial loadWithoutAsking(Config config) throws ConfigException {
+        return new TlsLoader(config, null).load();
+    }
+
+    public static List<Crl> crls(Material source) throws ConfigException {
+        return TlsLoader.extract(source, PkiFile::crls);
+    }
+
+    @Override
+    public void close() {
+        identity.ifPresent(Identity::close);
     }
 }

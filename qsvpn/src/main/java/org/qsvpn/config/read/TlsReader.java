@@ -4,16 +4,21 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.Material;
 import org.qsvpn.config.Role;
 import org.qsvpn.config.ServerOptions;
 import org.qsvpn.config.Tls;
+import org.qsvpn.tls.NamedGroup;
 
 /** Reads the credentials and algorithms of the control channel. */
 final class TlsReader {
     private static final List<String> SUITES =
             List.of("TLS_AES_256_GCM_SHA384", "TLS_AES_128_GCM_SHA256", "TLS_CHACHA20_POLY1305_SHA256");
+
+    private static final Pattern UNSUPPORTED_GROUPS =
+            Pattern.compile("(?i)x448|secp521r1|p-521|secp256k1|ffdhe\\d+|brainpool\\w+");
 
     private TlsReader() {}
 
@@ -28,7 +33,6 @@ final class TlsReader {
         if (crl != null && crl.has(1)) {
             crl.refuse("a folder of serial numbers is not supported; name a CRL file");
         }
-        Setting groups = in.last("tls-groups");
         return new Tls(
                 places.material(in.last("ca")),
                 places.material(in.last("cert")),
@@ -37,7 +41,7 @@ final class TlsReader {
                 places.material(in.last("pkcs12")),
                 places.materialUnlessAsked(in.last("askpass")),
                 places.material(crl),
-                groups == null ? List.of() : List.of(groups.word(0).split(":", -1)),
+                groups(in.last("tls-groups")),
                 suites(in.last("tls-ciphersuites")),
                 PeerRuleReader.read(in, role instanceof ServerOptions, missing),
                 in.integer("max-packet-size", 154, 2048, 1250));
@@ -79,6 +83,37 @@ final class TlsReader {
         } else if (profile != null && profile.choice(0, "preferred", "legacy", "insecure") > 0) {
             profile.warn("weak certificates, as with SHA-1 or RSA under 2048 bits, are refused all the same");
         }
+    }
+
+    /** A typo is refused, since skipping it could leave only the classical groups. */
+    private static List<String> groups(@Nullable Setting setting) {
+        if (setting == null) {
+            return List.of();
+        }
+        Set<NamedGroup> groups = new LinkedHashSet<>();
+        // OpenSSL's slashes and stars only order the list and pick key shares.
+        for (String given : setting.word(0).split("[:/]", -1)) {
+            String name = given.replace("*", "").replace("?", "");
+            if (UNSUPPORTED_GROUPS.matcher(name).matches()) {
+                setting.warn("'" + name + "' is never used");
+                continue;
+            }
+            try {
+                groups.add(NamedGroup.named(name));
+            } catch (IllegalArgumentException unknown) {
+                setting.refuse(String.valueOf(unknown.getMessage()));
+                return List.of();
+            }
+        }
+        if (groups.isEmpty()) {
+            setting.refuse("no group in the list is supported; use X25519MLKEM768:X25519");
+        } else if (groups.stream().noneMatch(NamedGroup::isPostQuantum)) {
+            setting.warn("no group in the list is post-quantum, so no session will be; put X25519MLKEM768 first");
+        } else if (!groups.stream().allMatch(NamedGroup::isPostQuantum)) {
+            setting.warn("peers without ML-KEM get a classical key exchange;"
+                    + " remove the line once 'qsvpn status' shows that they are all gone");
+        }
+        return groups.stream().map(NamedGroup::standardName).toList();
     }
 
     private static List<String> suites(@Nullable Setting setting) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.Material;
+import org.qsvpn.config.load.TlsMaterial;
 import org.qsvpn.log.Log;
 import org.qsvpn.x509.Crl;
 
@@ -36,11 +37,10 @@ final class CrlWatch {
         }
         seen = stamp;
         try {
-            List<Crl> crls =
-                    org.qsvpn.x509.PkiFile.parse(source.at(path).read()).crls();
+            List<Crl> crls = TlsMaterial.crls(source.at(path));
             log.info("Read the changed CRL");
             return Optional.of(crls);
-        } catch (ConfigException | org.qsvpn.pqc.EncodingException unreadable) {
+        } catch (ConfigException unreadable) {
             log.error(
                     unreadable.getMessage() + ". The last good CRL stays in force, and new revocations have no effect");
             return Optional.empty();

@@ -18,20 +18,13 @@ record Keys(TlsMaterial tls, Optional<CrlWatch> crlWatch) implements AutoCloseab
                     new CrlWatch(crl, context.privileges().keepFile(crl.file().get()), context.log()));
         }
         // It may wait for someone to type a passphrase.
-        return new Keys(
-                context.inbox()
-                        .await(() -> TlsMaterial.load(config, () -> {
-                            try {
-                                return context.prompts().passphrase();
-                            } catch (IOException unanswered) {
-                                throw new java.io.UncheckedIOException(unanswered);
-                            }
-                        })),
-                watch);
+        TlsMaterial tls = context.inbox().await(() -> TlsMaterial.load(config, context.prompts()::passphrase));
+        tls.notes().forEach(note -> note.logTo(context.log()));
+        return new Keys(tls, watch);
     }
 
     @Override
     public void close() {
-        tls.identity().ifPresent(org.qsvpn.x509.Identity::close);
+        tls.close();
     }
 }

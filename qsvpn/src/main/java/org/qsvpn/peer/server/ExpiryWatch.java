@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.qsvpn.config.load.Expiry;
 import org.qsvpn.config.load.TlsMaterial;
 import org.qsvpn.peer.Basics;
 import org.qsvpn.x509.Certificate;
@@ -11,7 +12,6 @@ import org.qsvpn.x509.Crl;
 
 /** Warns once a day when a running server's certificates or CRLs are near their end, or past it. */
 final class ExpiryWatch {
-    private static final Duration NOTICE = Duration.ofDays(30);
 
     private final Basics basics;
     private final List<Certificate> certificates;
@@ -49,7 +49,7 @@ final class ExpiryWatch {
     }
 
     private void warn(String what, Instant end, Instant now, String consequence) {
-        if (now.plus(NOTICE).isAfter(end)) {
+        if (now.plus(Expiry.NOTICE).isAfter(end)) {
             basics.log.warn(what + (now.isAfter(end) ? " expired " : " expires ") + end + "; renew it: " + consequence);
         }
     }

@@ -1,5 +1,6 @@
 package org.qsvpn.pqc.internal.keccak;
 
+import static jdk.incubator.vector.VectorOperators.AND;
 import static jdk.incubator.vector.VectorOperators.ROL;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
@@ -102,32 +103,32 @@ final class VectorKeccakKernel implements KeccakKernel {
             LongVector b44 = a14.lanewise(XOR, d1).lanewise(ROL, 2);
 
             // Chi along each row, and iota.
-            a00 = b00.lanewise(XOR, b10.lanewise(XOR, ones).and(b20))
+            a00 = b00.lanewise(XOR, b10.lanewise(XOR, ones).lanewise(AND, b20))
                     .lanewise(XOR, LongVector.broadcast(SPECIES, RoundConstants.IOTA[round]));
-            a10 = b10.lanewise(XOR, b20.lanewise(XOR, ones).and(b30));
-            a20 = b20.lanewise(XOR, b30.lanewise(XOR, ones).and(b40));
-            a30 = b30.lanewise(XOR, b40.lanewise(XOR, ones).and(b00));
-            a40 = b40.lanewise(XOR, b00.lanewise(XOR, ones).and(b10));
-            a01 = b01.lanewise(XOR, b11.lanewise(XOR, ones).and(b21));
-            a11 = b11.lanewise(XOR, b21.lanewise(XOR, ones).and(b31));
-            a21 = b21.lanewise(XOR, b31.lanewise(XOR, ones).and(b41));
-            a31 = b31.lanewise(XOR, b41.lanewise(XOR, ones).and(b01));
-            a41 = b41.lanewise(XOR, b01.lanewise(XOR, ones).and(b11));
-            a02 = b02.lanewise(XOR, b12.lanewise(XOR, ones).and(b22));
-            a12 = b12.lanewise(XOR, b22.lanewise(XOR, ones).and(b32));
-            a22 = b22.lanewise(XOR, b32.lanewise(XOR, ones).and(b42));
-            a32 = b32.lanewise(XOR, b42.lanewise(XOR, ones).and(b02));
-            a42 = b42.lanewise(XOR, b02.lanewise(XOR, ones).and(b12));
-            a03 = b03.lanewise(XOR, b13.lanewise(XOR, ones).and(b23));
-            a13 = b13.lanewise(XOR, b23.lanewise(XOR, ones).and(b33));
-            a23 = b23.lanewise(XOR, b33.lanewise(XOR, ones).and(b43));
-            a33 = b33.lanewise(XOR, b43.lanewise(XOR, ones).and(b03));
-            a43 = b43.lanewise(XOR, b03.lanewise(XOR, ones).and(b13));
-            a04 = b04.lanewise(XOR, b14.lanewise(XOR, ones).and(b24));
-            a14 = b14.lanewise(XOR, b24.lanewise(XOR, ones).and(b34));
-            a24 = b24.lanewise(XOR, b34.lanewise(XOR, ones).and(b44));
-            a34 = b34.lanewise(XOR, b44.lanewise(XOR, ones).and(b04));
-            a44 = b44.lanewise(XOR, b04.lanewise(XOR, ones).and(b14));
+            a10 = b10.lanewise(XOR, b20.lanewise(XOR, ones).lanewise(AND, b30));
+            a20 = b20.lanewise(XOR, b30.lanewise(XOR, ones).lanewise(AND, b40));
+            a30 = b30.lanewise(XOR, b40.lanewise(XOR, ones).lanewise(AND, b00));
+            a40 = b40.lanewise(XOR, b00.lanewise(XOR, ones).lanewise(AND, b10));
+            a01 = b01.lanewise(XOR, b11.lanewise(XOR, ones).lanewise(AND, b21));
+            a11 = b11.lanewise(XOR, b21.lanewise(XOR, ones).lanewise(AND, b31));
+            a21 = b21.lanewise(XOR, b31.lanewise(XOR, ones).lanewise(AND, b41));
+            a31 = b31.lanewise(XOR, b41.lanewise(XOR, ones).lanewise(AND, b01));
+            a41 = b41.lanewise(XOR, b01.lanewise(XOR, ones).lanewise(AND, b11));
+            a02 = b02.lanewise(XOR, b12.lanewise(XOR, ones).lanewise(AND, b22));
+            a12 = b12.lanewise(XOR, b22.lanewise(XOR, ones).lanewise(AND, b32));
+            a22 = b22.lanewise(XOR, b32.lanewise(XOR, ones).lanewise(AND, b42));
+            a32 = b32.lanewise(XOR, b42.lanewise(XOR, ones).lanewise(AND, b02));
+            a42 = b42.lanewise(XOR, b02.lanewise(XOR, ones).lanewise(AND, b12));
+            a03 = b03.lanewise(XOR, b13.lanewise(XOR, ones).lanewise(AND, b23));
+            a13 = b13.lanewise(XOR, b23.lanewise(XOR, ones).lanewise(AND, b33));
+            a23 = b23.lanewise(XOR, b33.lanewise(XOR, ones).lanewise(AND, b43));
+            a33 = b33.lanewise(XOR, b43.lanewise(XOR, ones).lanewise(AND, b03));
+            a43 = b43.lanewise(XOR, b03.lanewise(XOR, ones).lanewise(AND, b13));
+            a04 = b04.lanewise(XOR, b14.lanewise(XOR, ones).lanewise(AND, b24));
+            a14 = b14.lanewise(XOR, b24.lanewise(XOR, ones).lanewise(AND, b34));
+            a24 = b24.lanewise(XOR, b34.lanewise(XOR, ones).lanewise(AND, b44));
+            a34 = b34.lanewise(XOR, b44.lanewise(XOR, ones).lanewise(AND, b04));
+            a44 = b44.lanewise(XOR, b04.lanewise(XOR, ones).lanewise(AND, b14));
         }
         a00.intoArray(states, 0);
         a10.intoArray(states, WIDTH);

@@ -56,11 +56,6 @@ final class Field {
         return x * ONE + (x >> 16) * ONE_REMAINDER;
     }
 
-    /** Returns the residue in [-1665, 1664] that has this fraction. */
-    static int centered(int fraction) {
-        return (((fraction + HALF) >> 16) * Q) >> 16;
-    }
-
     /** Returns the residue in [0, q) that has this fraction. */
     static int canonical(int fraction) {
         return (((fraction + HALF) >>> 16) * Q) >>> 16;

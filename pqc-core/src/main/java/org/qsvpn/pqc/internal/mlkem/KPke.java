@@ -2,6 +2,7 @@ package org.qsvpn.pqc.internal.mlkem;
 
 import static org.qsvpn.pqc.internal.mlkem.Field.N;
 import static org.qsvpn.pqc.internal.mlkem.MlKemParameters.ETA2;
+import static org.qsvpn.pqc.internal.mlkem.MlKemParameters.POLYNOMIAL_SIZE;
 import static org.qsvpn.pqc.internal.mlkem.MlKemParameters.SEED_SIZE;
 
 import java.util.Arrays;
@@ -24,12 +25,17 @@ final class KPke {
     /** The outputs of PRF, each in a slot of 64 * eta1 bytes. */
     private final @Sensitive byte[] noise;
 
-    private final @Sensitive short[] scratch = new short[N];
+    private final Workspace workspace;
+
+    /** The kernel's own scratch polynomial, borrowed between the calls that take the workspace. */
+    private final short[] scratch;
 
     KPke(MlKemParameters p, MlKemKernel kernel, KeccakScheduler hashes) {
         this.p = p;
         this.kernel = kernel;
         this.hashes = hashes;
+        this.workspace = kernel.newWorkspace();
+        this.scratch = workspace.polynomial;
         this.noise = new byte[(2 * p.k + 1) * 64 * p.eta1 + MlKemKernel.NOISE_SLACK];
     }
 
@@ -40,8 +46,9 @@ final class KPke {
         try {
             hashes.finish(hashes.add(HashJob.sha3_512(d, BYTE[p.k], rhoSigma)));
             System.arraycopy(rhoSigma, SEED_SIZE, sigma, 0, SEED_SIZE);
-            byte[] ek = startEncapsulationKey(rhoSigma);
-            short[][] aHat = PublicKeyMaterial.sampleMatrix(p.k, ek, hashes);
+            byte[] ek = new byte[p.encapsulationKeySize()];
+            System.arraycopy(publishRho(rhoSigma), 0, ek, p.vectorSize(), SEED_SIZE);
+            short[][] aHat = queueMatrix(ek);
             for (int n = 0; n < 2 * p.k; n++) {
                 queuePrf(p.eta1, sigma, n);
             }
@@ -53,9 +60,10 @@ final class KPke {
             short[][] tHat = Polynomials.allocate(p.k);
             for (int i = 0; i < p.k; i++) {
                 sampleNoiseNtt(p.k + i, tHat[i]);
-                kernel.multiplyAccumulate(aHat, i * p.k, 1, sHat, tHat[i]);
+                kernel.multiplyAccumulate(aHat, i * p.k, 1, sHat, tHat[i], workspace);
+                kernel.byteEncode(12, publish(tHat[i]), ek, POLYNOMIAL_SIZE * i);
             }
-            return publish(ek, tHat, aHat);
+            return new PublicKeyMaterial(ek, tHat, aHat);
         } finally {
             Arrays.fill(rhoSigma, (byte) 0);
             Arrays.fill(sigma, (byte) 0);
@@ -63,21 +71,29 @@ final class KPke {
     }
 
     @Declassified("rho is a part of the public key")
-    private byte[] startEncapsulationKey(@Sensitive byte[] rhoSigma) {
-        byte[] ek = new byte[p.encapsulationKeySize()];
-        System.arraycopy(rhoSigma, 0, ek, p.vectorSize(), SEED_SIZE);
-        return ek;
+    private static byte[] publishRho(byte[] rhoSigma) {
+        return Arrays.copyOf(rhoSigma, SEED_SIZE);
     }
 
     @Declassified("t is a part of the public key")
-    private PublicKeyMaterial publish(byte[] ek, @Sensitive short[][] tHat, short[][] aHat) {
-        Polynomials.encodeVector(tHat, ek);
-        return new PublicKeyMaterial(p, ek, tHat, aHat);
+    private static short[] publish(short[] tHat) {
+        return tHat;
+    }
+
+    /** Returns the key's matrix. If it has to be sampled, all queued hashes finish beside it. */
+    short[][] matrix(PublicKeyMaterial key) {
+        short[][] aHat = key.aHat;
+        if (aHat == null) {
+            aHat = queueMatrix(key.ek);
+            hashes.finishAll();
+            key.aHat = aHat;
+        }
+        return aHat;
     }
 
     /** K-PKE.Encrypt (Algorithm 14), which also finishes all queued hashes. It overwrites {@code vector}. */
     void encrypt(PublicKeyMaterial key, @Sensitive byte[] m, @Sensitive byte[] r, short[][] vector, byte[] c) {
-        short[][] aHat = key.matrix(hashes);
+        short[][] aHat = matrix(key);
         for (int n = 0; n <= 2 * p.k; n++) {
             queuePrf(n < p.k ? p.eta1 : ETA2, r, n);
         }
@@ -106,7 +122,7 @@ final class KPke {
     void decrypt(@Sensitive short[][] sHat, byte[] c, short[][] vector, byte[] m) {
         for (int i = 0; i < p.k; i++) {
             decodeAndDecompress(p.du, c, 32 * p.du * i, vector[i]);
-            kernel.ntt(vector[i], scratch);
+            kernel.ntt(vector[i], workspace);
         }
         short[] w = new short[N];
         try {
@@ -119,23 +135,23 @@ final class KPke {
         }
     }
 
-    /** Tells whether s and e = t - A s both lie in [-eta1, eta1], as they do in every key that KeyGen makes. */
+    /** Returns 0 if s and e = t - A s lie in [-eta1, eta1], as they do in every key that KeyGen makes. */
     @Declassified("whether a key is well-formed is public")
-    boolean isKeyPair(PublicKeyMaterial key, @Sensitive short[][] sHat) {
-        short[][] aHat = key.matrix(hashes);
+    int inconsistencyMask(PublicKeyMaterial key, @Sensitive short[][] sHat) {
+        short[][] aHat = matrix(key);
         short[] f = new short[N];
         try {
-            int outside = 0;
+            int mask = 0;
             for (int i = 0; i < p.k; i++) {
                 System.arraycopy(sHat[i], 0, f, 0, N);
-                outside |= beyondNoiseMask(f);
+                mask |= beyondNoiseMask(f);
                 Polynomials.wipe(f);
-                kernel.multiplyAccumulate(aHat, i * p.k, 1, sHat, f);
+                kernel.multiplyAccumulate(aHat, i * p.k, 1, sHat, f, workspace);
                 Polynomials.subtractFrom(key.tHat[i], f);
                 kernel.reduce(f);
-                outside |= beyondNoiseMask(f);
+                mask |= beyondNoiseMask(f);
             }
-            return Polynomials.isClear(outside);
+            return mask;
         } finally {
             Polynomials.wipe(f);
         }
@@ -143,12 +159,25 @@ final class KPke {
 
     void wipe() {
         Arrays.fill(noise, (byte) 0);
-        Polynomials.wipe(scratch);
+        workspace.wipe();
     }
 
-    private int beyondNoiseMask(@Sensitive short[] fHat) {
-        kernel.inverseNtt(fHat, scratch);
-        return Polynomials.outsideMask(fHat, -p.eta1, p.eta1);
+    private int beyondNoiseMask(short[] fHat) {
+        kernel.inverseNtt(fHat, workspace);
+        Arrays.fill(scratch, (short) p.eta1);
+        Polynomials.add(fHat, scratch);
+        kernel.reduce(fHat);
+        return kernel.exceedsMask(fHat, 2 * p.eta1);
+    }
+
+    private short[][] queueMatrix(byte[] ek) {
+        short[][] aHat = Polynomials.allocate(p.k * p.k);
+        for (int i = 0; i < p.k; i++) {
+            for (int j = 0; j < p.k; j++) {
+                hashes.add(new SampleNtt(kernel, workspace, ek, i, j, aHat[i * p.k + j]));
+            }
+        }
+        return aHat;
     }
 
     private void queuePrf(int eta, @Sensitive byte[] seed, int n) {
@@ -157,7 +186,7 @@ final class KPke {
 
     private void sampleNoiseNtt(int n, short[] fHat) {
         kernel.samplePolyCbd(p.eta1, noise, 64 * p.eta1 * n, fHat);
-        kernel.ntt(fHat, scratch);
+        kernel.ntt(fHat, workspace);
     }
 
     private void addError(int n, short[] f) {
@@ -168,17 +197,17 @@ final class KPke {
     /** Sets f to NTT^-1 of the sum of {@code a[first + j * step] * b[j]}. */
     private void innerProduct(short[][] a, int first, int step, short[][] b, short[] f) {
         Polynomials.wipe(f);
-        kernel.multiplyAccumulate(a, first, step, b, f);
-        kernel.inverseNtt(f, scratch);
+        kernel.multiplyAccumulate(a, first, step, b, f, workspace);
+        kernel.inverseNtt(f, workspace);
     }
 
     private void compressAndEncode(int d, short[] f, byte[] out, int offset) {
         kernel.compress(d, f);
-        ByteCodec.encode(d, f, out, offset);
+        kernel.byteEncode(d, f, out, offset);
     }
 
     private void decodeAndDecompress(int d, byte[] in, int offset, short[] f) {
-        ByteCodec.decode(d, in, offset, f);
+        kernel.byteDecode(d, in, offset, f);
         kernel.decompress(d, f);
     }
 }

@@ -12,6 +12,7 @@ import org.qsvpn.pqc.internal.SecretFlow;
 import org.qsvpn.pqc.internal.Sensitive;
 import org.qsvpn.pqc.internal.keccak.HashJob;
 import org.qsvpn.pqc.internal.keccak.KeccakBatch;
+import org.qsvpn.pqc.internal.keccak.KeccakJob;
 import org.qsvpn.pqc.internal.keccak.KeccakScheduler;
 
 /**
@@ -21,8 +22,10 @@ import org.qsvpn.pqc.internal.keccak.KeccakScheduler;
 @SecretFlow
 public final class MlKemOperation implements AutoCloseable {
     private static final int SCALAR_MICROS = 25;
+    private static final byte[] NOTHING = {};
 
     private final MlKemParameters p;
+    private final MlKemKernel kernel;
     private final KeccakScheduler hashes;
     private final KPke pke;
 
@@ -33,6 +36,7 @@ public final class MlKemOperation implements AutoCloseable {
 
     MlKemOperation(MlKemParameters p, MlKemKernel kernel, KeccakBatch batch) {
         this.p = p;
+        this.kernel = kernel;
         this.hashes = new KeccakScheduler(batch);
         this.pke = new KPke(p, kernel, hashes);
     }
@@ -89,7 +93,7 @@ public final class MlKemOperation implements AutoCloseable {
         byte[] secretAndR = new byte[2 * SEED_SIZE];
         byte[] r = new byte[SEED_SIZE];
         try {
-            hashes.finish(hashes.add(HashJob.sha3_512(m, key.hash(hashes), secretAndR)));
+            hashes.finish(hashes.add(HashJob.sha3_512(m, hash(key), secretAndR)));
             System.arraycopy(secretAndR, SEED_SIZE, r, 0, SEED_SIZE);
             pke.encrypt(key, m, r, vector, c);
             return Arrays.copyOf(secretAndR, SEED_SIZE);
@@ -102,9 +106,11 @@ public final class MlKemOperation implements AutoCloseable {
     /** Returns dk: s, ek, H(ek) and z. */
     public byte[] encode(PrivateKeyMaterial key) {
         byte[] dk = new byte[p.decapsulationKeySize()];
-        Polynomials.encodeVector(key.sHat, dk);
-        System.arraycopy(key.publicKey.encoded(), 0, dk, p.vectorSize(), p.encapsulationKeySize());
-        System.arraycopy(key.publicKey.hash(hashes), 0, dk, dk.length - 2 * SEED_SIZE, SEED_SIZE);
+        for (int i = 0; i < p.k; i++) {
+            kernel.byteEncode(12, key.sHat[i], dk, MlKemParameters.POLYNOMIAL_SIZE * i);
+        }
+        System.arraycopy(key.publicKey.ek, 0, dk, p.vectorSize(), p.encapsulationKeySize());
+        System.arraycopy(hash(key.publicKey), 0, dk, dk.length - 2 * SEED_SIZE, SEED_SIZE);
         System.arraycopy(key.z, 0, dk, dk.length - SEED_SIZE, SEED_SIZE);
         return dk;
     }
@@ -121,17 +127,17 @@ public final class MlKemOperation implements AutoCloseable {
     public PrivateKeyMaterial parse(@Sensitive byte[] dk) throws EncodingException {
         int hashOffset = dk.length - 2 * SEED_SIZE;
         PublicKeyMaterial publicKey = PublicKeyMaterial.parse(p, publicRange(dk, p.vectorSize(), hashOffset));
-        if (!hashMatches(publicKey, publicRange(dk, hashOffset, hashOffset + SEED_SIZE))) {
+        if (!Arrays.equals(hash(publicKey), publicRange(dk, hashOffset, hashOffset + SEED_SIZE))) {
             throw new EncodingException(
                     Reason.INCONSISTENT, "the ML-KEM private key holds a wrong hash of its public key");
         }
         short[][] sHat = Polynomials.allocate(p.k);
-        if (!Polynomials.decodeVector(dk, sHat)) {
+        if (Polynomials.decodeVector(kernel, dk, sHat) != 0) {
             Polynomials.wipe(sHat);
             throw new EncodingException(
                     Reason.OUT_OF_RANGE, "the ML-KEM private key has a coefficient of 3329 or more");
         }
-        if (!pke.isKeyPair(publicKey, sHat)) {
+        if (pke.inconsistencyMask(publicKey, sHat) != 0) {
             Polynomials.wipe(sHat);
             throw new EncodingException(
                     Reason.INCONSISTENT, "the ML-KEM private key does not fit the public key in it");
@@ -144,9 +150,18 @@ public final class MlKemOperation implements AutoCloseable {
         return Arrays.copyOfRange(dk, from, to);
     }
 
-    @Declassified("both hashes are of the public key")
-    private boolean hashMatches(PublicKeyMaterial key, byte[] stated) {
-        return Polynomials.isClear(~ConstantTime.equalMask(key.hash(hashes), stated));
+    /** Returns H(ek). If it has to be computed, a missing matrix is sampled beside it. */
+    @Declassified("it is the hash of the public key")
+    private byte[] hash(PublicKeyMaterial key) {
+        byte[] hash = key.hash;
+        if (hash == null) {
+            hash = new byte[SEED_SIZE];
+            KeccakJob job = hashes.add(HashJob.sha3_256(key.ek, NOTHING, hash));
+            pke.matrix(key);
+            hashes.finish(job);
+            key.hash = hash;
+        }
+        return hash;
     }
 
     @Override

@@ -1,13 +1,11 @@
 package org.qsvpn.pqc.internal.mlkem;
 
 import static org.qsvpn.pqc.internal.mlkem.Field.N;
-import static org.qsvpn.pqc.internal.mlkem.MlKemParameters.POLYNOMIAL_SIZE;
 
 import java.util.Arrays;
 import org.qsvpn.pqc.internal.Declassified;
-import org.qsvpn.pqc.internal.Sensitive;
 
-/** Work on polynomials and their vectors that needs no twin, as C2 vectorises these loops by itself. */
+/** Work on polynomials and their vectors that needs no twin. C2 vectorises the sums by itself. */
 final class Polynomials {
     private Polynomials() {}
 
@@ -34,6 +32,17 @@ final class Polynomials {
         }
     }
 
+    /** Reads t or s from the start of a key. Returns -1 if a coefficient is q or more, and otherwise 0. */
+    @Declassified("whether a key is well-formed is public")
+    static int decodeVector(MlKemKernel kernel, byte[] key, short[][] vector) {
+        int mask = 0;
+        for (int i = 0; i < vector.length; i++) {
+            kernel.byteDecode(12, key, MlKemParameters.POLYNOMIAL_SIZE * i, vector[i]);
+            mask |= kernel.exceedsMask(vector[i], Field.Q - 1);
+        }
+        return mask;
+    }
+
     static void wipe(short[] f) {
         Arrays.fill(f, (short) 0);
     }
@@ -42,37 +51,5 @@ final class Polynomials {
         for (short[] f : vector) {
             wipe(f);
         }
-    }
-
-    /** Writes ByteEncode_12 of a vector in [0, q) to the start of {@code out}. */
-    static void encodeVector(short[][] vector, byte[] out) {
-        for (int i = 0; i < vector.length; i++) {
-            ByteCodec.encode(12, vector[i], out, POLYNOMIAL_SIZE * i);
-        }
-    }
-
-    /** Reads a vector from the start of {@code in}, and tells whether all its coefficients are below q. */
-    @Declassified("whether a key is well-formed is public")
-    static boolean decodeVector(@Sensitive byte[] in, short[][] vector) {
-        int outside = 0;
-        for (int i = 0; i < vector.length; i++) {
-            ByteCodec.decode(12, in, POLYNOMIAL_SIZE * i, vector[i]);
-            outside |= outsideMask(vector[i], 0, Field.Q - 1);
-        }
-        return isClear(outside);
-    }
-
-    /** Returns -1 if any coefficient is outside [low, high], and otherwise 0. */
-    static int outsideMask(short[] f, int low, int high) {
-        int outside = 0;
-        for (int i = 0; i < N; i++) {
-            outside |= (f[i] - low) | (high - f[i]);
-        }
-        return outside >> 31;
-    }
-
-    @Declassified(value = "it turns the verdict on a whole key into a boolean", scope = Declassified.Scope.BODY)
-    static boolean isClear(int mask) {
-        return mask == 0;
     }
 }

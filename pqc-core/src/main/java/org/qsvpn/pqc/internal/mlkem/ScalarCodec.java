@@ -2,17 +2,13 @@ package org.qsvpn.pqc.internal.mlkem;
 
 import static org.qsvpn.pqc.internal.mlkem.Field.N;
 
-import org.qsvpn.pqc.internal.SecretFlow;
-import org.qsvpn.pqc.internal.Sensitive;
 import org.qsvpn.pqc.internal.keccak.LittleEndian;
 
 /** Packs 256 coefficients of d bits into 32 d bytes, and back. The commonest d have loops with fixed shifts. */
-@SecretFlow
-final class ByteCodec {
-    private ByteCodec() {}
+final class ScalarCodec {
+    private ScalarCodec() {}
 
-    /** ByteEncode_d (FIPS 203, Algorithm 5) of coefficients in [0, 2^d). */
-    static void encode(int d, @Sensitive short[] f, byte[] out, int offset) {
+    static void encode(int d, short[] f, byte[] out, int offset) {
         assert Field.within(f, 0, (1 << d) - 1);
         switch (d) {
             case 1 -> encode1(f, out, offset);
@@ -23,8 +19,7 @@ final class ByteCodec {
         }
     }
 
-    /** ByteDecode_d (Algorithm 6), but without its reduction for d = 12: callers refuse a coefficient of q or more. */
-    static void decode(int d, @Sensitive byte[] in, int offset, short[] f) {
+    static void decode(int d, byte[] in, int offset, short[] f) {
         switch (d) {
             case 1 -> decode1(in, offset, f);
             case 4 -> decode4(in, offset, f);

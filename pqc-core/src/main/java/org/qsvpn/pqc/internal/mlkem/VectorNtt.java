@@ -1,0 +1,149 @@
+package org.qsvpn.pqc.internal.mlkem;
+
+import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.I2S;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.S2I;
+import static org.qsvpn.pqc.internal.mlkem.Field.HALF;
+import static org.qsvpn.pqc.internal.mlkem.Field.N;
+import static org.qsvpn.pqc.internal.mlkem.Field.ONE;
+import static org.qsvpn.pqc.internal.mlkem.Field.ONE_REMAINDER;
+import static org.qsvpn.pqc.internal.mlkem.Field.Q;
+import static org.qsvpn.pqc.internal.mlkem.VectorShapes.INTS;
+import static org.qsvpn.pqc.internal.mlkem.VectorShapes.LANES;
+import static org.qsvpn.pqc.internal.mlkem.VectorShapes.PAIRS;
+import static org.qsvpn.pqc.internal.mlkem.VectorShapes.SHORTS;
+
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.ShortVector;
+
+/**
+ * The transforms and products on vectors. Each chain from {@code add(HALF)} on is {@link Field#canonical}.
+ *
+ * <p>The transforms have constant geometry, so they need no shuffle at any width. Every forward layer combines the
+ * coefficients at i and i + 128 and writes the results at 2i and 2i + 1, which are the halves of one int lane. That
+ * turns the eight bits of each index left by one. After seven layers, an eighth turn restores the order.
+ */
+final class VectorNtt {
+    private static final int LAYERS = 7;
+
+    /** The factor of each layer's butterfly i. After that many turns, the low bits of i number its block. */
+    private static final int[][] FORWARD = new int[LAYERS][N / 2];
+
+    private static final int[][] INVERSE = new int[LAYERS][N / 2];
+
+    static {
+        for (int layer = 0; layer < LAYERS; layer++) {
+            int blocks = 1 << layer;
+            for (int i = 0; i < N / 2; i++) {
+                FORWARD[layer][i] = Field.ZETAS[blocks + (i & (blocks - 1))];
+                INVERSE[layer][i] = layer == 0 ? Field.ZETA_BY_128 : Field.ZETAS[blocks + (~i & (blocks - 1))];
+            }
+        }
+    }
+
+    private VectorNtt() {}
+
+    static void forward(short[] f, short[] scratch) {
+        for (int layer = 0; layer < LAYERS - 1; layer += 2) {
+            layer(f, scratch, FORWARD[layer]);
+            layer(scratch, f, FORWARD[layer + 1]);
+        }
+        layer(f, scratch, FORWARD[LAYERS - 1]);
+        turnLeft(scratch, f);
+    }
+
+    private static void layer(short[] from, short[] to, int[] zetas) {
+        for (int i = 0; i < N / 2; i += LANES) {
+            IntVector u = (IntVector) ShortVector.fromArray(SHORTS, from, i).convertShape(S2I, INTS, 0);
+            IntVector v =
+                    (IntVector) ShortVector.fromArray(SHORTS, from, i + N / 2).convertShape(S2I, INTS, 0);
+            IntVector fraction = v.mul(IntVector.fromArray(INTS, zetas, i));
+            IntVector t = fraction.add(HALF).lanewise(LSHR, 16).mul(Q).lanewise(LSHR, 16);
+            u.add(t)
+                    .and(0xFFFF)
+                    .or(u.sub(t).lanewise(LSHL, 16))
+                    .reinterpretAsShorts()
+                    .intoArray(to, 2 * i);
+        }
+    }
+
+    private static void turnLeft(short[] from, short[] to) {
+        for (int i = 0; i < N / 2; i += LANES) {
+            IntVector u = (IntVector) ShortVector.fromArray(SHORTS, from, i).convertShape(S2I, INTS, 0);
+            IntVector v =
+                    (IntVector) ShortVector.fromArray(SHORTS, from, i + N / 2).convertShape(S2I, INTS, 0);
+            u.and(0xFFFF).or(v.lanewise(LSHL, 16)).reinterpretAsShorts().intoArray(to, 2 * i);
+        }
+    }
+
+    /** Sums double in each layer. Three layers reach 8q < 2^15, so the fourth reduces them, as the last does. */
+    static void inverse(short[] f, short[] scratch) {
+        turnRight(f, scratch);
+        inverseLayer(scratch, f, INVERSE[6]);
+        inverseLayer(f, scratch, INVERSE[5]);
+        inverseLayer(scratch, f, INVERSE[4]);
+        scalingInverseLayer(f, scratch, INVERSE[3], ONE);
+        inverseLayer(scratch, f, INVERSE[2]);
+        inverseLayer(f, scratch, INVERSE[1]);
+        scalingInverseLayer(scratch, f, INVERSE[0], Field.INVERSE_128);
+    }
+
+    private static void turnRight(short[] from, short[] to) {
+        for (int i = 0; i < N / 2; i += LANES) {
+            IntVector pairs = ShortVector.fromArray(PAIRS, from, 2 * i).reinterpretAsInts();
+            ((ShortVector) pairs.convertShape(I2S, SHORTS, 0)).intoArray(to, i);
+            ((ShortVector) pairs.lanewise(LSHR, 16).convertShape(I2S, SHORTS, 0)).intoArray(to, i + N / 2);
+        }
+    }
+
+    private static void inverseLayer(short[] from, short[] to, int[] zetas) {
+        for (int i = 0; i < N / 2; i += LANES) {
+            IntVector pairs = ShortVector.fromArray(PAIRS, from, 2 * i).reinterpretAsInts();
+            IntVector u = pairs.and(0xFFFF);
+            IntVector v = pairs.lanewise(LSHR, 16);
+            IntVector fraction = v.sub(u).mul(IntVector.fromArray(INTS, zetas, i));
+            IntVector difference = fraction.add(HALF).lanewise(LSHR, 16).mul(Q).lanewise(LSHR, 16);
+            ((ShortVector) u.add(v).convertShape(I2S, SHORTS, 0)).intoArray(to, i);
+            ((ShortVector) difference.convertShape(I2S, SHORTS, 0)).intoArray(to, i + N / 2);
+        }
+    }
+
+    private static void scalingInverseLayer(short[] from, short[] to, int[] zetas, int sumFactor) {
+        for (int i = 0; i < N / 2; i += LANES) {
+            IntVector pairs = ShortVector.fromArray(PAIRS, from, 2 * i).reinterpretAsInts();
+            IntVector u = pairs.and(0xFFFF);
+            IntVector v = pairs.lanewise(LSHR, 16);
+            IntVector fraction = v.sub(u).mul(IntVector.fromArray(INTS, zetas, i));
+            IntVector difference = fraction.add(HALF).lanewise(LSHR, 16).mul(Q).lanewise(LSHR, 16);
+            IntVector sum =
+                    u.add(v).mul(sumFactor).add(HALF).lanewise(LSHR, 16).mul(Q).lanewise(LSHR, 16);
+            ((ShortVector) sum.convertShape(I2S, SHORTS, 0)).intoArray(to, i);
+            ((ShortVector) difference.convertShape(I2S, SHORTS, 0)).intoArray(to, i + N / 2);
+        }
+    }
+
+    /** Adds BaseCaseMultiply (Algorithm 12) of every pair to {@code sum}, and reduces it. */
+    static void multiplyAccumulate(short[] a, short[] b, short[] sum) {
+        for (int i = 0; i < N / 2; i += LANES) {
+            IntVector aPairs = ShortVector.fromArray(PAIRS, a, 2 * i).reinterpretAsInts();
+            IntVector bPairs = ShortVector.fromArray(PAIRS, b, 2 * i).reinterpretAsInts();
+            IntVector sums = ShortVector.fromArray(PAIRS, sum, 2 * i).reinterpretAsInts();
+            IntVector a0 = aPairs.and(0xFFFF);
+            IntVector a1 = aPairs.lanewise(LSHR, 16);
+            IntVector b0 = bPairs.lanewise(LSHL, 16).lanewise(ASHR, 16);
+            IntVector b1 = bPairs.lanewise(ASHR, 16);
+            IntVector fraction = b1.mul(IntVector.fromArray(INTS, Field.GAMMAS, i));
+            IntVector b1Gamma = fraction.add(HALF).lanewise(LSHR, 16).mul(Q).lanewise(LSHR, 16);
+            IntVector c0 =
+                    sums.lanewise(LSHL, 16).lanewise(ASHR, 16).add(a0.mul(b0)).add(a1.mul(b1Gamma));
+            IntVector c1 = sums.lanewise(ASHR, 16).add(a0.mul(b1)).add(a1.mul(b0));
+            IntVector fraction0 = c0.mul(ONE).add(c0.lanewise(ASHR, 16).mul(ONE_REMAINDER));
+            IntVector fraction1 = c1.mul(ONE).add(c1.lanewise(ASHR, 16).mul(ONE_REMAINDER));
+            IntVector low = fraction0.add(HALF).lanewise(LSHR, 16).mul(Q).lanewise(LSHR, 16);
+            IntVector high = fraction1.add(HALF).lanewise(LSHR, 16).mul(Q).and(0xFFFF0000);
+            low.or(high).reinterpretAsShorts().intoArray(sum, 2 * i);
+        }
+    }
+}

@@ -7,34 +7,32 @@ import org.qsvpn.tls.internal.message.Texts;
 /** The key exchanges. Later releases may add more. */
 public enum NamedGroup {
     /** ML-KEM-768 with X25519 (RFC 10024): what browsers use. */
-    X25519MLKEM768(0x11EC, "X25519MLKEM768", "ML-KEM-768 X25519"),
+    X25519MLKEM768(0x11EC, "X25519MLKEM768"),
     /** P-256 with ML-KEM-768 (RFC 10024). */
-    SECP256R1MLKEM768(0x11EB, "SecP256r1MLKEM768", "P-256 ML-KEM-768"),
+    SECP256R1MLKEM768(0x11EB, "SecP256r1MLKEM768"),
     /** P-384 with ML-KEM-1024 (RFC 10024). */
-    SECP384R1MLKEM1024(0x11ED, "SecP384r1MLKEM1024", "P-384 ML-KEM-1024"),
+    SECP384R1MLKEM1024(0x11ED, "SecP384r1MLKEM1024"),
     /** ML-KEM-512 alone. */
-    MLKEM512(0x0200, "MLKEM512", "ML-KEM-512"),
+    MLKEM512(0x0200, "MLKEM512"),
     /** ML-KEM-768 alone. */
-    MLKEM768(0x0201, "MLKEM768", "ML-KEM-768"),
+    MLKEM768(0x0201, "MLKEM768"),
     /** ML-KEM-1024 alone. */
-    MLKEM1024(0x0202, "MLKEM1024", "ML-KEM-1024"),
+    MLKEM1024(0x0202, "MLKEM1024"),
     /** P-384 with ML-KEM-768, on oqs-provider's private code point. */
-    P384_MLKEM768(0x2F4C, "p384_mlkem768", "P-384 ML-KEM-768"),
+    P384_MLKEM768(0x2F4C, "p384_mlkem768"),
     /** X25519 alone: classical. */
-    X25519(0x001D, "X25519", "X25519"),
+    X25519(0x001D, "X25519"),
     /** P-256 alone: classical. */
-    SECP256R1(0x0017, "secp256r1", "P-256"),
+    SECP256R1(0x0017, "secp256r1"),
     /** P-384 alone: classical. */
-    SECP384R1(0x0018, "secp384r1", "P-384");
+    SECP384R1(0x0018, "secp384r1");
 
     private final int code;
     private final String standardName;
-    private final String components;
 
-    NamedGroup(int code, String standardName, String components) {
+    NamedGroup(int code, String standardName) {
         this.code = code;
         this.standardName = standardName;
-        this.components = components;
     }
 
     /**
@@ -44,9 +42,13 @@ public enum NamedGroup {
      * @throws IllegalArgumentException if there is none; the message lists the names
      */
     public static NamedGroup named(String name) {
-        String wanted = name.equalsIgnoreCase("prime256v1") ? "P-256" : name;
+        String wanted = switch (name.toLowerCase(Locale.ROOT)) {
+            case "p-256", "prime256v1" -> "secp256r1";
+            case "p-384" -> "secp384r1";
+            default -> name.replaceFirst("(?i)^ML-KEM-", "MLKEM");
+        };
         for (NamedGroup group : values()) {
-            if (group.standardName.equalsIgnoreCase(wanted) || group.components.equalsIgnoreCase(wanted)) {
+            if (group.standardName.equalsIgnoreCase(wanted)) {
                 return group;
             }
         }
@@ -65,11 +67,6 @@ public enum NamedGroup {
     /** Returns the name that configuration files and other implementations use. */
     public String standardName() {
         return standardName;
-    }
-
-    /** Returns the names of the KEMs and curves, in the order of their parts in the shares and in the secret. */
-    public List<String> components() {
-        return List.of(components.split(" ", -1));
     }
 
     /** Tells whether a component is meant to withstand a quantum computer. */

@@ -2,7 +2,10 @@ package org.qsvpn.tls;
 
 /** What of a session would withstand a quantum computer. */
 public enum QuantumSafety {
-    /** The key exchange, and the key and signature of every certificate that either side showed or trusted. */
+    /**
+     * The key exchange, the key and signature of every certificate that either side showed or trusted, and the key
+     * exchange of every session that this one was resumed from.
+     */
     FULL("fully post-quantum"),
     /** The key exchange: recorded traffic stays secret, but a quantum computer could impersonate a peer. */
     KEY_EXCHANGE_ONLY("post-quantum key exchange only"),

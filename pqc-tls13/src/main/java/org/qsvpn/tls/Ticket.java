@@ -15,7 +15,7 @@ public final class Ticket implements AutoCloseable {
         this.ticket = ticket;
     }
 
-    /** Returns when the ticket stops working. */
+    /** Returns when the ticket stops working, which is no later than the server's certificates do. */
     public Instant expiry() {
         return ticket.expiry();
     }

@@ -28,7 +28,9 @@ public final class TlsSession {
         if (!group().isPostQuantum()) {
             return QuantumSafety.CLASSICAL;
         }
-        return session.peer().showing().postQuantum() && session.local().postQuantum()
+        return !session.classicalAncestor()
+                        && session.peer().showing().postQuantum()
+                        && session.local().postQuantum()
                 ? QuantumSafety.FULL
                 : QuantumSafety.KEY_EXCHANGE_ONLY;
     }

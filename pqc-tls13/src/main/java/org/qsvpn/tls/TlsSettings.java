@@ -59,7 +59,10 @@ public final class TlsSettings {
         return withGroups(groups);
     }
 
-    /** Allows exactly these schemes to both sides, best first. The default is all that have an assigned code point. */
+    /**
+     * Allows exactly these schemes for both sides' handshake signatures, best first. The default is all that have an
+     * assigned code point. What a CA may sign with is for the {@link PeerVerifier} to say.
+     */
     public TlsSettings withSignatureSchemes(List<SignatureScheme> schemes) {
         return with(draft -> draft.schemes = distinct(schemes, "signature scheme"));
     }
@@ -71,7 +74,7 @@ public final class TlsSettings {
 
     /**
      * Sets what this side can show. If some credentials match the name that the client asks for, only they count. Of
-     * those whose key has a scheme that both sides allow, the engine prefers one whose issuers' signatures the peer
+     * those whose key has a scheme that both sides allow, the engine prefers one from a CA that the peer names, then one whose issuers' signatures the peer
      * accepts too, then a post-quantum one, then the earlier.
      */
     public TlsSettings withCredentials(Credential... credentials) {

@@ -216,4 +216,17 @@ class AuthenticationTest {
                 .relayed().connect().toClient.seen.stream()
                         .anyMatch(item -> item.is(HandshakeType.COMPRESSED_CERTIFICATE));
     }
+
+    @Test
+    void clientShowsTheCertificateFromTheCaThatTheServerNames() throws TlsException {
+        TestPki trusted = TestPki.usual();
+        TlsSettings withTwo = trusted.clientSettings()
+                .withCredentials(Credential.of(TestPki.of("ML-DSA-44").client), Credential.of(trusted.client));
+        TlsSettings naming = trusted.serverSettings()
+                .withClientAuth(ClientAuth.REQUIRED)
+                .withAuthorities(List.of(trusted.ca.subject()));
+        assertEquals(
+                trusted.client.chain(),
+                new Pair(withTwo, naming).connect().server.session().peerCertificates());
+    }
 }

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.ExtensionType;
@@ -54,7 +55,7 @@ class NegotiationTest {
                 .client
                 .session();
         assertEquals(group, session.group());
-        boolean hasKem = group.components().stream().anyMatch(name -> name.startsWith("ML-KEM"));
+        boolean hasKem = group.name().contains("MLKEM");
         assertEquals(hasKem ? QuantumSafety.FULL : QuantumSafety.CLASSICAL, session.quantumSafety());
         assertEquals(group, NamedGroup.named(group.standardName().toLowerCase(Locale.ROOT)));
     }
@@ -243,5 +244,14 @@ class NegotiationTest {
         assertThrows(IllegalArgumentException.class, () -> client.withGroups(List.of()));
         assertThrows(IllegalArgumentException.class, () -> client.withApplicationProtocols(List.of("")));
         assertThrows(IllegalArgumentException.class, () -> server.withTicketsIssued(Duration.ofDays(8)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2e2e2e", "2e2e", "2e61", "612e2e62"})
+    void refusesAServerNameWithAnEmptyLabel(String name) {
+        Pair pair = Pair.usual().relayed();
+        String extension = "%04x 00 %04x %s".formatted(3 + name.length() / 2, name.length() / 2, name);
+        pair.toServer.edit(HandshakeType.CLIENT_HELLO, Hellos.client(Hellos.put(ExtensionType.SERVER_NAME, extension)));
+        Pair.assertSays("not a host name", pair.assertServerRefuses(Reason.ILLEGAL_PARAMETER, 47));
     }
 }

@@ -342,4 +342,20 @@ class RecordTest {
         } while (status == Status.OK);
         return Arrays.copyOf(plaintext.array(), plaintext.position());
     }
+
+    @Test
+    void failingCipherLeavesNoPlaintextToSend() {
+        // The JDK's GCM refuses to encrypt twice in a row with one key and nonce.
+        TrafficSecret secret = new TrafficSecret(CipherSuite.TLS_AES_128_GCM_SHA256, Secret.take(new byte[32]));
+        RecordWriter writer = new RecordWriter(RecordWriter.RECORDS_PER_KEY);
+        writer.useKey(secret);
+        writer.open();
+        ByteBuffer[] plaintext = {ByteBuffer.wrap(new byte[] {1, 2, 3})};
+        assertEquals(Status.OK, writer.write(plaintext, 0, 1, ByteBuffer.allocate(64)));
+        writer.useKey(secret);
+        plaintext[0].rewind();
+        ByteBuffer network = ByteBuffer.allocate(64);
+        assertThrows(IllegalStateException.class, () -> writer.write(plaintext, 0, 1, network));
+        assertEquals(ByteBuffer.allocate(64), network);
+    }
 }

@@ -15,7 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.HandshakeType;
+import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.issue.CertificateBuilder;
 import org.qsvpn.x509.issue.CrlBuilder;
+import org.qsvpn.x509.keys.PrivateKeyInfo;
 import org.qsvpn.x509.path.PathValidator;
 
 class ResumptionTest {
@@ -66,6 +69,44 @@ class ResumptionTest {
                 .session();
         assertEquals(Optional.of(SignatureScheme.ED25519), resumed.localScheme());
         assertEquals(QuantumSafety.KEY_EXCHANGE_ONLY, resumed.quantumSafety());
+    }
+
+    @Test
+    void remembersAClassicalKeyExchangeThroughEveryResumption() throws TlsException {
+        Ticket ticket = classicalTicket();
+        for (int generation = 0; generation < 2; generation++) {
+            Pair pair = new Pair(client.withClassicalFallback(), server.withClassicalFallback(), TestPki.HOST, ticket)
+                    .connect();
+            for (End end : List.of(pair.client, pair.server)) {
+                assertTrue(end.session().isResumed());
+                assertEquals(NamedGroup.X25519MLKEM768, end.session().group());
+                assertEquals(QuantumSafety.KEY_EXCHANGE_ONLY, end.session().quantumSafety());
+            }
+            ticket = tickets.removeLast();
+        }
+    }
+
+    @Test
+    void postQuantumSettingsPassOverATicketFromAClassicalKeyExchange() throws TlsException {
+        assertFalse(resumes(client.withClassicalFallback(), server, classicalTicket()));
+        assertFalse(resumes(client, server.withClassicalFallback(), classicalTicket()));
+    }
+
+    private Ticket classicalTicket() throws TlsException {
+        new Pair(client.withGroups(List.of(NamedGroup.X25519)), server.withClassicalFallback()).connect();
+        return tickets.removeLast();
+    }
+
+    @Test
+    void ticketEndsWithTheCertificateSoThatARenewedOneIsSeen() throws TlsException {
+        PrivateKeyInfo key = pki.server.key();
+        Certificate expiring = CertificateBuilder.server(
+                        pki.server.certificate().subject(), key.publicKey(), TestPki.HOST)
+                .validity(Instant.now().minusSeconds(60), Instant.now().plus(Duration.ofMinutes(30)))
+                .sign(pki.ca, pki.caKey);
+        Ticket ticket = ticketFrom(server.withCredentials(Credential.of(TestPki.identity(key, expiring))));
+        assertEquals(expiring.notAfter(), ticket.expiry());
+        assertFalse(resumes(later(client, 60), later(server, 60), ticket));
     }
 
     @Test

@@ -37,7 +37,8 @@ public record ChosenChain(LocalChain chain, SignatureScheme scheme) {
             }
         }
         if (usable.size() > 1) {
-            usable.sort(Comparator.comparing((ChosenChain c) -> !c.chain.isSignedWith(wishes.issuerSchemes()))
+            usable.sort(Comparator.comparing((ChosenChain c) -> !c.chain.leadsTo(wishes.authorities()))
+                    .thenComparing(c -> !c.chain.isSignedWith(wishes.issuerSchemes()))
                     .thenComparing(c -> !c.chain.isPostQuantum())
                     .thenComparing(c -> !c.scheme.isPostQuantum()));
         }

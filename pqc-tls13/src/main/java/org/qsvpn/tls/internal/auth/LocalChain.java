@@ -11,6 +11,7 @@ import org.qsvpn.tls.internal.message.CertificateCompression;
 import org.qsvpn.tls.internal.message.CertificateMessage;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.Name;
 import org.qsvpn.x509.keys.KeyType;
 import org.qsvpn.x509.keys.PublicKeyInfo;
 import org.qsvpn.x509.keys.SigningScheme;
@@ -91,6 +92,10 @@ public final class LocalChain {
             compressed = smallest;
         }
         return smallest;
+    }
+
+    boolean leadsTo(List<Name> authorities) {
+        return certificates.stream().map(Certificate::issuer).anyMatch(authorities::contains);
     }
 
     /** Tells whether a peer that lists {@code accepted} can check the issuers' signatures. */

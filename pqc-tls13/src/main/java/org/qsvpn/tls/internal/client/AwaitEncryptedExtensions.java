@@ -56,7 +56,7 @@ record AwaitEncryptedExtensions(Keyed keyed, Optional<Session> resumed) implemen
                 settled.serverChain(server.certificates(), true, config),
                 server.scheme().orElseThrow(),
                 config.trust());
-        return new AwaitFinished(settled, peer, Optional.empty(), resumed.map(Session::local));
+        return new AwaitFinished(settled, peer, Optional.empty(), resumed);
     }
 
     private static Optional<String> protocol(Extensions answers, Config config) throws TlsException {

@@ -25,9 +25,9 @@ import org.qsvpn.tls.internal.schedule.Transcript;
 /**
  * The client waits for the server's Finished, and only then shows who it is.
  *
- * @param resumedAs how the client authenticated in the session that it resumes
+ * @param earlier the session that it resumes
  */
-record AwaitFinished(Keyed keyed, ProvenPeer peer, Optional<CertificateWishes> request, Optional<Showing> resumedAs)
+record AwaitFinished(Keyed keyed, ProvenPeer peer, Optional<CertificateWishes> request, Optional<Session> earlier)
         implements ClientState {
     @Override
     public List<HandshakeType> expected(Config config) {
@@ -44,7 +44,7 @@ record AwaitFinished(Keyed keyed, ProvenPeer peer, Optional<CertificateWishes> r
             channel.sendChangeCipherSpec();
         }
         if (request.isEmpty()) {
-            return finish(secrets, resumedAs.orElse(Showing.NONE), channel);
+            return finish(secrets, earlier.map(Session::local).orElse(Showing.NONE), channel);
         }
         CertificateWishes wishes = request.get();
         PeerOffer offer = new PeerOffer(
@@ -86,7 +86,8 @@ record AwaitFinished(Keyed keyed, ProvenPeer peer, Optional<CertificateWishes> r
         Transcript transcript = keyed.transcript();
         channel.send(transcript.add(secrets.clientHandshake().finished(transcript.hash())));
         channel.writeWith(secrets.client());
-        Session session = new Session(keyed.agreement(), resumedAs.isPresent(), peer, local);
+        boolean classicalAncestor = earlier.filter(Session::hasClassicalTickets).isPresent();
+        Session session = new Session(keyed.agreement(), earlier.isPresent(), classicalAncestor, peer, local);
         return new Connected(
                 Side.CLIENT,
                 session,

@@ -70,7 +70,7 @@ public final class ClientStart {
         channel.reader().allowChangeCipherSpec();
         channel.reader()
                 .explainRefusal(Optional.of("it may lack the groups " + Texts.join(config.groups())
-                        + ", or a certificate for this side's signature schemes"));
+                        + ", a certificate for this side's signature schemes, or TLS 1.3"));
         return new AwaitServerHello(offer, Optional.empty());
     }
 }

@@ -25,6 +25,7 @@ record OfferedTicket(ClientTicket ticket, EarlySecrets secrets) {
         CipherSuite suite = ticket.session().agreement().suite();
         boolean fits = ticket.host().equals(host.checked())
                 && config.clock().instant().isBefore(ticket.expiry())
+                && (config.allowsClassicalGroup() || !ticket.session().hasClassicalTickets())
                 && config.suites().stream().anyMatch(allowed -> SuiteHash.isShared(allowed, suite))
                 && ticket.session()
                         .peer()

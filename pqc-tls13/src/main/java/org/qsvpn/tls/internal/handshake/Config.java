@@ -57,6 +57,10 @@ public record Config(
         return Objects.requireNonNull(verifier);
     }
 
+    public boolean allowsClassicalGroup() {
+        return !groups.get(groups.size() - 1).isPostQuantum();
+    }
+
     /** Returns the forms in which the peer's certificates may come. */
     public List<HandshakeType> certificateTypes() {
         return compression

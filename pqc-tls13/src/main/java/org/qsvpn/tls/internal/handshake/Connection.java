@@ -163,7 +163,13 @@ public final class Connection {
         if (writer.isFinished()) {
             throwIfFailed();
         }
-        return writer.write(plaintext, offset, count, network);
+        try {
+            return writer.write(plaintext, offset, count, network);
+        } catch (IllegalStateException cipherFailure) {
+            // No alert can be sealed either.
+            writer.abandon();
+            throw fail(cipherFailure);
+        }
     }
 
     public Optional<Session> session() {

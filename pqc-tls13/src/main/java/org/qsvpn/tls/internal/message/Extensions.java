@@ -35,6 +35,7 @@ public final class Extensions {
         Extensions extensions = new Extensions();
         Reader block = message.nested(2, 0);
         while (block.hasMore()) {
+            block.allowAnother(extensions.contents.size());
             int code = block.number(2);
             if (extensions.contents.put(code, block.vector(2, 0)) != null) {
                 throw new TlsException(Reason.ILLEGAL_PARAMETER, "the peer sent extension " + code + " twice");

@@ -16,6 +16,7 @@ public record KeyShare(int group, Bytes share) {
         Map<Integer, Bytes> shares = new HashMap<>();
         Reader list = content.nested(2, 0);
         while (list.hasMore()) {
+            list.allowAnother(shares.size());
             KeyShare entry = read(list);
             if (shares.put(entry.group, entry.share) != null) {
                 throw new TlsException(

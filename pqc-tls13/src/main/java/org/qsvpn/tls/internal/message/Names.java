@@ -20,7 +20,7 @@ public final class Names {
 
     private Names() {}
 
-    /** Returns a host name in lower case without its final dot, unless it has characters that no host has. */
+    /** Returns a host name in lower case without its final dot, unless no host could have it. */
     public static Optional<String> normalHost(String host) {
         String name = host.endsWith(".") ? host.substring(0, host.length() - 1) : host;
         for (int i = 0; i < name.length(); i++) {
@@ -29,7 +29,9 @@ public final class Names {
                 return Optional.empty();
             }
         }
-        return name.isEmpty() || name.length() > MAX_HOST_LENGTH
+        // Without empty labels a name is never "." or "..", whatever a call-back looks up by it.
+        boolean hasEmptyLabel = ("." + name + ".").contains("..");
+        return hasEmptyLabel || name.length() > MAX_HOST_LENGTH
                 ? Optional.empty()
                 : Optional.of(name.toLowerCase(Locale.ROOT));
     }
@@ -56,6 +58,7 @@ public final class Names {
         List<String> protocols = new ArrayList<>();
         Reader list = content.nested(2, 2);
         while (list.hasMore()) {
+            list.allowAnother(protocols.size());
             protocols.add(new String(list.vector(1, 1).toArray(), ISO_8859_1));
         }
         return protocols;
@@ -65,12 +68,16 @@ public final class Names {
         content.nested(2, list -> protocols.forEach(name -> list.vector(1, Bytes.of(name.getBytes(ISO_8859_1)))));
     }
 
+    /** Reads the first names of a list that may be longer. */
     static List<Name> readAuthorities(Reader content) throws TlsException {
         List<Name> names = new ArrayList<>();
         Reader list = content.nested(2, 3);
-        while (list.hasMore()) {
+        for (int count = 0; list.hasMore(); count++) {
+            Bytes name = list.vector(2, 1);
             try {
-                names.add(Name.parse(list.vector(2, 1).toArray()));
+                if (count < Reader.MAX_ITEMS) {
+                    names.add(Name.parse(name.toArray()));
+                }
             } catch (EncodingException e) {
                 // The list is only a hint, and a name that cannot be read issued none of our certificates.
             }

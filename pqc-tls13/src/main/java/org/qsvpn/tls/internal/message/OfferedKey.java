@@ -15,6 +15,7 @@ public record OfferedKey(Bytes identity, int obfuscatedAge, Bytes binder) {
         Reader binders = content.nested(2, 33);
         List<OfferedKey> keys = new ArrayList<>();
         while (identities.hasMore() && binders.hasMore()) {
+            identities.allowAnother(keys.size());
             keys.add(new OfferedKey(identities.vector(2, 1), identities.number(4), binders.vector(1, 32)));
         }
         if (identities.hasMore() || binders.hasMore()) {

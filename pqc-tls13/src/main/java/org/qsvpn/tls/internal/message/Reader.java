@@ -7,6 +7,9 @@ import org.qsvpn.tls.TlsException.Reason;
 
 /** A shrinking cursor over received bytes. Reading past its end is the peer's fault, and is reported as such. */
 public final class Reader {
+    /** Parsed, an item takes up to 30 times its size on the wire. The longest real lists have a few hundred. */
+    static final int MAX_ITEMS = 1024;
+
     private final byte[] array;
     private final int end;
     private final String subject;
@@ -56,9 +59,19 @@ public final class Reader {
         Reader list = nested(lengthSize, size);
         List<Integer> numbers = new ArrayList<>();
         while (list.hasMore()) {
+            list.allowAnother(numbers.size());
             numbers.add(list.number(size));
         }
         return numbers;
+    }
+
+    /** Checks that a list with {@code count} items so far may have another. */
+    void allowAnother(int count) throws TlsException {
+        if (count >= MAX_ITEMS) {
+            throw new TlsException(
+                    Reason.MESSAGE_TOO_LARGE,
+                    "the peer's " + subject + " has a list of more than " + MAX_ITEMS + " items");
+        }
     }
 
     /** Checks that nothing is left. */

@@ -68,7 +68,9 @@ final class RecordCipher implements AutoCloseable {
         try {
             begin(Cipher.ENCRYPT_MODE, header);
             crypt(record, body, length, record, body);
-        } catch (GeneralSecurityException e) {
+        } catch (GeneralSecurityException | RuntimeException e) {
+            // A caller that sends its buffer regardless must not send plaintext.
+            record.put(start, new byte[HEADER_SIZE + length]).position(start);
             throw new IllegalStateException("the JDK's cipher failed to encrypt", e);
         }
         sequence++;

@@ -39,23 +39,28 @@ record AwaitClientFinished(Served served, ProvenPeer peer) implements ServerStat
         SessionSecrets secrets = served.secrets().next(transcript.hash());
         // Only this one ticket needs it.
         channel.wipeAtEnd(secrets.resumptionSecret()::close);
+        boolean classicalAncestor =
+                served.ticket().filter(TicketState::classical).isPresent();
+        Session session =
+                new Session(served.agreement(), served.ticket().isPresent(), classicalAncestor, peer, served.local());
         TicketKeys ticketKeys = channel.config().ticketKeys();
         if (ticketKeys != null && served.clientTakesTickets()) {
-            sendTicket(ticketKeys, secrets, channel);
+            sendTicket(ticketKeys, session, secrets, channel);
         }
-        Session session = new Session(served.agreement(), served.resumedUntil().isPresent(), peer, served.local());
+
         return new Connected(Side.SERVER, session, secrets, Optional.empty());
     }
 
-    private void sendTicket(TicketKeys ticketKeys, SessionSecrets secrets, Channel channel) {
+    private void sendTicket(TicketKeys ticketKeys, Session session, SessionSecrets secrets, Channel channel) {
         Config config = channel.config();
         Instant now = config.clock().instant();
-        Instant expiry = served.resumedUntil().orElse(now.plus(ticketKeys.lifetime()));
+        Instant expiry = served.ticket().map(TicketState::expiry).orElse(now.plus(ticketKeys.lifetime()));
         TicketState state = new TicketState(
                 served.agreement().suite(),
                 expiry,
                 served.agreement().serverName(),
                 config.clientAuth() != ClientAuth.NONE,
+                session.hasClassicalTickets(),
                 served.local(),
                 peer.showing());
         Bytes ticket;

@@ -64,6 +64,7 @@ record Resumption(int index, EarlySecrets secrets, TicketState state, ProvenPeer
             TicketState state, ClientRequest request, CipherSuite suite, Instant now, Config config) {
         return now.isBefore(state.expiry())
                 && SuiteHash.isShared(state.suite(), suite)
+                && (config.allowsClassicalGroup() || !state.classical())
                 && state.serverName().equals(request.serverName())
                 && state.askedForCertificate() == (config.clientAuth() != ClientAuth.NONE)
                 && config.schemes().containsAll(state.server().scheme().stream().toList())

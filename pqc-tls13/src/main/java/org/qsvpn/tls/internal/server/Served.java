@@ -1,21 +1,21 @@
 package org.qsvpn.tls.internal.server;
 
-import java.time.Instant;
 import java.util.Optional;
 import org.qsvpn.tls.internal.auth.Showing;
 import org.qsvpn.tls.internal.handshake.Agreement;
 import org.qsvpn.tls.internal.schedule.MainSecrets;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.internal.ticket.TicketState;
 
 /**
  * What a server has from its own Finished until the client's.
  *
- * @param resumedUntil the expiry of the ticket that it accepted, if any
+ * @param ticket the one that it accepted, if any
  */
 record Served(
         Agreement agreement,
         Transcript transcript,
         MainSecrets secrets,
         Showing local,
-        Optional<Instant> resumedUntil,
+        Optional<TicketState> ticket,
         boolean clientTakesTickets) {}

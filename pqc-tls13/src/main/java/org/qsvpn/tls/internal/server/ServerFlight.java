@@ -1,7 +1,6 @@
 package org.qsvpn.tls.internal.server;
 
 import java.security.SecureRandom;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -51,7 +50,7 @@ record ServerFlight(ClientRequest request, Agreement agreement, Transcript trans
             MainSecrets secrets = sendFinished(sendHellos(found, channel), channel);
             TicketState earlier = resumption.state();
             return new AwaitClientFinished(
-                    served(secrets, earlier.server(), Optional.of(earlier.expiry())), resumption.client());
+                    served(secrets, earlier.server(), Optional.of(earlier)), resumption.client());
         }
         request.hello().extensions().require(ExtensionType.SIGNATURE_ALGORITHMS, HandshakeType.CLIENT_HELLO);
         return new Paused<>("looking for credentials", channel.config().findChains(offer), this::show);
@@ -124,8 +123,8 @@ record ServerFlight(ClientRequest request, Agreement agreement, Transcript trans
         return secrets;
     }
 
-    private Served served(MainSecrets secrets, Showing local, Optional<Instant> resumedUntil) {
-        return new Served(agreement, transcript, secrets, local, resumedUntil, request.takesTickets());
+    private Served served(MainSecrets secrets, Showing local, Optional<TicketState> ticket) {
+        return new Served(agreement, transcript, secrets, local, ticket, request.takesTickets());
     }
 
     private void send(Message message, Channel channel) {

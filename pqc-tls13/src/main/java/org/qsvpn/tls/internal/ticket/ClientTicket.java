@@ -2,6 +2,7 @@ package org.qsvpn.tls.internal.ticket;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.qsvpn.tls.internal.handshake.Session;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.NewSessionTicket;
 import org.qsvpn.tls.internal.message.OfferedKey;
+import org.qsvpn.x509.Certificate;
 
 /** A ticket as a client holds it. Its key can be taken once, since a ticket used twice links two connections. */
 public final class ClientTicket {
@@ -27,10 +29,20 @@ public final class ClientTicket {
         this.identity = message.ticket();
         this.ageAdd = message.ageAdd();
         this.received = received;
-        this.expiry = received.plus(message.lifetime());
+        this.expiry =
+                withinValidity(received.plus(message.lifetime()), session.peer().path());
         this.host = host;
         this.session = session;
         this.key = new AtomicReference<>(key);
+    }
+
+    /** A later resumption would fail on the old certificates, although the server may have renewed them. */
+    private static Instant withinValidity(Instant expiry, List<Certificate> path) {
+        return path.stream()
+                .map(Certificate::notAfter)
+                .filter(expiry::isAfter)
+                .min(Instant::compareTo)
+                .orElse(expiry);
     }
 
     public Instant expiry() {

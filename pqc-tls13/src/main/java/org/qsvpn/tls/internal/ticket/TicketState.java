@@ -22,6 +22,7 @@ import org.qsvpn.x509.Certificate;
  *
  * @param expiry counted from the full handshake, so that resuming cannot put off the next one for ever
  * @param askedForCertificate whether that handshake asked for the client's
+ * @param classical whether the ticket's key rests on a classical key exchange
  * @param server how the server authenticated, without its certificates
  * @param client how the client did
  */
@@ -30,6 +31,7 @@ public record TicketState(
         Instant expiry,
         Optional<String> serverName,
         boolean askedForCertificate,
+        boolean classical,
         Showing server,
         Showing client) {
 
@@ -39,7 +41,8 @@ public record TicketState(
                 .number(2, suite.code())
                 .number(4, (int) (seconds >> 32))
                 .number(4, (int) seconds);
-        out.vector(1, Bytes.of(serverName.orElse("").getBytes(US_ASCII))).number(1, askedForCertificate ? 1 : 0);
+        out.vector(1, Bytes.of(serverName.orElse("").getBytes(US_ASCII)));
+        out.number(1, askedForCertificate ? 1 : 0).number(1, classical ? 1 : 0);
         write(out, server, List.of());
         write(out, client, client.certificates());
         return out.toBytes();
@@ -57,7 +60,7 @@ public record TicketState(
         Instant expiry = Instant.ofEpochSecond((long) in.number(4) << 32 | Integer.toUnsignedLong(in.number(4)));
         Optional<String> serverName =
                 Optional.of(new String(in.vector(1, 0).toArray(), US_ASCII)).filter(name -> !name.isEmpty());
-        return new TicketState(suite, expiry, serverName, in.number(1) == 1, read(in), read(in));
+        return new TicketState(suite, expiry, serverName, in.number(1) == 1, in.number(1) == 1, read(in), read(in));
     }
 
     private static Showing read(Reader in) throws TlsException {

@@ -188,7 +188,8 @@ class OpenSslIT {
                     exchange(ours, theirs);
                 });
         assertTrue(second.isResumed());
-        assertEquals(pki.client.chain(), second.peerCertificates());
+        // OpenSSL adds the CA from its file.
+        assertEquals(List.of(pki.client.certificate(), pki.ca), second.peerCertificates());
     }
 
     @ParameterizedTest
@@ -203,7 +204,11 @@ class OpenSslIT {
                         folder,
                         "s_client -servername server.test -sess_out session -ciphersuites " + suite
                                 + " -connect 127.0.0.1:" + port(earlier))) {
-            client.await("(?s)(Max Early Data: 16384.*){2}");
+            // The tickets follow the handshake, so they come before an answer to the client's data.
+            client.type("ping");
+            earlier.await("ping");
+            earlier.type("after the tickets");
+            client.await("after the tickets");
         }
         Files.writeString(folder.resolve("early"), "too early\n");
         String options = "-sess_in session -early_data early -ciphersuites " + suite + " -groups " + groups;

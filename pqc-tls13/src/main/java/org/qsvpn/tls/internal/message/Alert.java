@@ -48,6 +48,14 @@ public enum Alert {
         return code;
     }
 
+    /** The JDK answers with unexpected_message when it shares no group. */
+    private boolean mayBeARefusal() {
+        return this == HANDSHAKE_FAILURE
+                || this == INSUFFICIENT_SECURITY
+                || this == CERTIFICATE_REQUIRED
+                || this == UNEXPECTED_MESSAGE;
+    }
+
     /** Returns the alert that tells the peer of a failure, unless the peer is the one who ended the connection. */
     public static Optional<Alert> forReason(Reason reason) {
         return Optional.ofNullable(
@@ -82,7 +90,7 @@ public enum Alert {
         for (Alert alert : values()) {
             if (alert.code == code) {
                 text = "the peer sent the alert " + alert.name().toLowerCase(Locale.ROOT) + ": " + alert.meaning;
-                if (hint.isPresent() && (alert == HANDSHAKE_FAILURE || alert == CERTIFICATE_REQUIRED)) {
+                if (hint.isPresent() && alert.mayBeARefusal()) {
                     text += " (" + hint.get() + ")";
                 }
             }

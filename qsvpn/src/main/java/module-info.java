@@ -12,6 +12,8 @@ module org.qsvpn {
     requires jdk.unsupported;
     requires org.qsvpn.tls;
 
+    opens org.qsvpn.cli to
+            info.picocli;
     opens org.qsvpn.cli.main to
             info.picocli;
 }

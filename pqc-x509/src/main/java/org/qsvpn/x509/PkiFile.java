@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.EncodingException.Reason;
@@ -67,6 +68,13 @@ public final class PkiFile implements AutoCloseable {
         }
     }
 
+    /** Gets a password from a person, or from wherever it is kept. */
+    @FunctionalInterface
+    public interface PasswordPrompt {
+        /** Returns a fresh array, which the reader wipes. */
+        char[] ask() throws IOException;
+    }
+
     private interface Parser<T> {
         T parse(Secret der) throws EncodingException;
     }
@@ -101,17 +109,56 @@ public final class PkiFile implements AutoCloseable {
      * fails here with {@link Reason#PASSWORD_REQUIRED}, and an encrypted key when it is asked for.
      */
     public static PkiFile read(Path file, char @Nullable [] password) throws IOException, EncodingException {
+        byte[] content = contentOf(file);
+        try {
+            return new PkiFile(sourceOf(file), content, password);
+        } finally {
+            Arrays.fill(content, (byte) 0);
+        }
+    }
+
+    /** Reads a file, and asks for a password only if something in it is encrypted. The answer is wiped after use. */
+    public static PkiFile readAsking(Path file, PasswordPrompt prompt) throws IOException, EncodingException {
+        byte[] content = contentOf(file);
+        char[] password = {};
+        try {
+            Optional<PkiFile> plain = withoutPassword(sourceOf(file), content);
+            if (plain.isPresent()) {
+                return plain.get();
+            }
+            password = prompt.ask();
+            return new PkiFile(sourceOf(file), content, password);
+        } finally {
+            Arrays.fill(content, (byte) 0);
+            Arrays.fill(password, '\0');
+        }
+    }
+
+    private static Optional<PkiFile> withoutPassword(String source, byte[] content) throws EncodingException {
+        try {
+            PkiFile file = new PkiFile(source, content, null);
+            if (file.contents.items().stream().noneMatch(item -> item.kind() == Kind.LOCKED_KEY)) {
+                return Optional.of(file);
+            }
+            file.close();
+        } catch (EncodingException e) {
+            if (e.reason() != Reason.PASSWORD_REQUIRED) {
+                throw e;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static String sourceOf(Path file) {
+        return Printable.of(file.toString()) + ": ";
+    }
+
+    private static byte[] contentOf(Path file) throws IOException {
         if (Files.isDirectory(file)) {
             throw new FileSystemException(file.toString(), null, "is a folder, not a file");
         }
-        byte[] content;
         try (InputStream in = Files.newInputStream(file)) {
-            content = in.readNBytes(MAX_SIZE + 1);
-        }
-        try {
-            return new PkiFile(Printable.of(file.toString()) + ": ", content, password);
-        } finally {
-            Arrays.fill(content, (byte) 0);
+            return in.readNBytes(MAX_SIZE + 1);
         }
     }
 

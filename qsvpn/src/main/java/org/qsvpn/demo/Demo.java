@@ -3,6 +3,7 @@ package org.qsvpn.demo;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.qsvpn.x509.Certificate;
 /** Runs the demo and reports on it line by line. Every figure is measured in this run. */
 public final class Demo {
     private static final int RECONNECTIONS = 21;
+    private static final Duration REHEARSAL_TRAFFIC = Duration.ofSeconds(1);
     private static final List<String> FAMILIES = List.of("Keccak", "ML-KEM", "ML-DSA");
 
     private final PrintWriter out;
@@ -30,7 +32,16 @@ public final class Demo {
         this.log = log;
     }
 
+    /** Does what a client and a server usually do, briefly and without a report. */
+    public static void rehearse(Log log) throws IOException {
+        new Demo(new PrintWriter(Writer.nullWriter()), log).play(REHEARSAL_TRAFFIC, false);
+    }
+
     public void run(Duration trafficTime) throws IOException {
+        play(trafficTime, true);
+    }
+
+    private void play(Duration trafficTime, boolean warmKernels) throws IOException {
         try (Stage stage = stage()) {
             row("Network", stage.describe());
             DemoSite site = DemoSite.create(stage.serverAddress(), stage.freePort());
@@ -39,7 +50,9 @@ public final class Demo {
                 try (Actor client = new Actor(stage, site.client(), log)) {
                     Actor.Connected first = client.awaitConnected();
                     showSecurity(first.tunnel());
-                    showKernels();
+                    if (warmKernels) {
+                        showKernels();
+                    }
                     showHandshakes(first.handshake(), client);
                     showThroughput(stage, trafficTime);
                 }

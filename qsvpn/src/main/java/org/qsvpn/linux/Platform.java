@@ -14,4 +14,9 @@ public final class Platform {
             throw new IOException("the VPN runs only on Linux, on x86-64 or arm64");
         }
     }
+
+    /** Links the C library on another thread. That is a sixth of a start, and can overlap with reading the keys. */
+    public static void linkAhead() {
+        Thread.ofPlatform().name("linking").daemon().start(() -> Libc.describe(Errno.EINVAL));
+    }
 }

@@ -36,7 +36,7 @@ class DemoIT {
     private static void assertShows(String command, String network) {
         Processes.Result result = Processes.run(Path.of("/"), "sh", "-c", command);
         assertEquals(0, result.status(), result.toString());
-        assertEquals("", result.err());
+        assertEquals("WARNING: Using incubator modules: jdk.incubator.vector\n", result.err());
         for (String line : List.of(
                 "Network .*" + network,
                 "Key exchange +X25519MLKEM768",

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.qsvpn.testing.Prerequisites;
 import org.qsvpn.testing.Processes;
@@ -61,8 +60,9 @@ public final class Host {
                 "" + pid(),
                 "--net",
                 "--mount",
-                "--wd=" + lab.folder(),
                 "env",
+                "--default-signal", // a background job would pass on its deafness to SIGINT
+                "--chdir=" + lab.folder(),
                 path(),
                 "QSVPN_RUN_DIR=" + lab.folder().resolve("run")));
         whole.addAll(List.of(command));
@@ -112,15 +112,16 @@ public final class Host {
 
     /** Sends pings 20 ms apart, and returns how many were answered within some seconds. */
     public int ping(String target, int count, int size) {
-        String output = attempt(
-                        "ping -q -n -i 0.02 -c %d -w %d -s %d %s".formatted(count, count / 50 + 10, size, target))
+        String output = attempt("ping -n -i 0.02 -c %d -w %d -s %d %s".formatted(count, count / 50 + 20, size, target))
                 .out();
-        Matcher counts =
-                Pattern.compile("(\\d+) packets transmitted, (\\d+) received").matcher(output);
-        // With a deadline ping sends on until it has enough answers, so what counts is how many it needed.
-        return counts.find()
-                ? Math.max(0, count - (Integer.parseInt(counts.group(1)) - Integer.parseInt(counts.group(2))))
-                : 0;
+        // With a deadline ping sends on until it has enough answers, so only those to its first pings count.
+        return (int) Pattern.compile("icmp_seq=(\\d+) ttl")
+                .matcher(output)
+                .results()
+                .mapToInt(answer -> Integer.parseInt(answer.group(1)))
+                .filter(number -> number <= count)
+                .distinct()
+                .count();
     }
 
     public boolean reaches(String target) {

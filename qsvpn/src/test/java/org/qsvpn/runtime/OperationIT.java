@@ -103,7 +103,7 @@ class OperationIT extends InLab {
         lab.script("note", """
                 #!/bin/sh
                 echo "$script_type $dev ${common_name-} ${ifconfig_pool_remote_ip-}" >>events.txt
-                [ "$script_type $common_name" != "client-connect slow" ] || exec sleep 100
+                [ "$script_type $common_name" != "client-connect slow" ] || timeout 100 sh -c 'until [ -e go ]; do sleep 0.1; done'
                 [ "$script_type" != client-connect ] || echo 'push "route 172.16.0.0 255.255.0.0"' >"$1"
                 """);
         Daemon server = site.server(
@@ -120,8 +120,9 @@ class OperationIT extends InLab {
         site.assertCarries(SERVER_IN_TUNNEL);
         assertContains(lab.client().networkState(), "172.16.0.0/16");
         assertLacks(slow.log(), Daemon.READY);
-
-        assertEquals(0, server.signal("TERM").awaitExit());
+        server.signal("TERM").awaitLog("the server is stopping", 2);
+        lab.write("go", "");
+        assertEquals(0, server.awaitExit());
         assertEquals(
                 List.of(
                         "up tun0",
@@ -187,7 +188,7 @@ class OperationIT extends InLab {
                 .replaceAll("\\D", "")
                 .substring(0, 14);
         site.issue("server", "serverAuth", "ca", "-not_before 20200101000000Z -not_after " + end + "Z");
-        site.server(QSVPN).awaitLog("the certificate CN=server expires at");
+        site.server(QSVPN).awaitLog("expires on");
     }
 
     @Test

@@ -43,6 +43,7 @@ public final class VpnCommand implements Vpn.Owner {
 
     private int runVpn() throws ConfigException, IOException {
         Platform.require();
+        Platform.linkAhead();
         Config config = ConfigReader.read(arguments, HERE);
         try (Log log = Log.open(config.log())) {
             Vpn vpn = new Vpn(config, log, this);

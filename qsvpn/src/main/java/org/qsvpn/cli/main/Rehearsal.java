@@ -1,0 +1,22 @@
+package org.qsvpn.cli.main;
+
+import java.io.IOException;
+import java.util.List;
+import org.qsvpn.cli.run.VpnCommand;
+import org.qsvpn.demo.Demo;
+import org.qsvpn.log.Log;
+
+/** The training run for the launcher's ahead-of-time cache: what this loads and links, later starts need not. */
+public final class Rehearsal {
+    private Rehearsal() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Commands.run(new String[] {"--help"});
+        // Goes as far as a client can without keys, and fails there.
+        VpnCommand.run(
+                List.of("--client", "--dev", "tun", "--remote", "127.0.0.1", "--ca", "/dev/null", "--auth-user-pass"));
+        try (Log log = Log.to(_ -> {}, 3)) {
+            Demo.rehearse(log);
+        }
+    }
+}

@@ -39,7 +39,7 @@ public final class SourceText {
     }
 
     /** Splits at LF, CRLF or CR. Any line may begin with a byte order mark, as files get joined. */
-    static List<String> lines(String text) {
+    public static List<String> lines(String text) {
         List<String> lines = new ArrayList<>();
         String unix = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', '\n');
         for (String line : unix.split("\n", -1)) {

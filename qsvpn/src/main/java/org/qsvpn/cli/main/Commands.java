@@ -8,6 +8,7 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Objects;
 import org.qsvpn.cli.CommandFailure;
+import org.qsvpn.cli.check.CheckCommand;
 import org.qsvpn.cli.authority.ClientCommand;
 import org.qsvpn.cli.authority.InitCommand;
 import org.qsvpn.cli.authority.RenewCommand;
@@ -36,7 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 final class Commands {
     private static final List<Class<?>> ALL =
-            List.of(InitCommand.class, ClientCommand.class, RenewCommand.class, DemoCommand.class, StatusCommand.class);
+            List.of(InitCommand.class, ClientCommand.class, RenewCommand.class, CheckCommand.class, DemoCommand.class, StatusCommand.class);
 
     private Commands() {}
 

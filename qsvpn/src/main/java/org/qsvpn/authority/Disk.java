@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.qsvpn.files.Access;
+import org.qsvpn.files.AtomicFiles;
 
 /** Makes every change to a CA folder. Each is whole or absent after a kill, and durable before the next begins. */
 final class Disk {

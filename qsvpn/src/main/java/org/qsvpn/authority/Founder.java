@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.qsvpn.files.PasswordSource;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.wire.TlsCryptV2ServerKey;
 import org.qsvpn.x509.Name;
@@ -37,6 +38,8 @@ public final class Founder {
     }
 
     /**
+     * Writes the whole folder, or leaves one that can be made again.
+     *
      * @param caKey where the CA's key goes: {@link Layout#caKey}, or a new file anywhere
      * @param password if the key is to be encrypted
      */

@@ -16,6 +16,7 @@ import org.qsvpn.config.Location;
 import org.qsvpn.config.Material;
 import org.qsvpn.config.load.Wrappings;
 import org.qsvpn.config.syntax.SourceText;
+import org.qsvpn.files.PasswordSource;
 import org.qsvpn.pqc.BadSignatureException;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.wire.TlsCryptV2ServerKey;

@@ -16,6 +16,10 @@ public final class PasswordOptions {
     @Option(names = "--password-env", paramLabel = "NAME", description = "This variable holds that password.")
     private @Nullable String variable;
 
+    public boolean isGiven() {
+        return file != null || variable != null;
+    }
+
     public PasswordSource source() {
         return PasswordSource.firstOf(file, variable, "use --password-file or --password-env");
     }

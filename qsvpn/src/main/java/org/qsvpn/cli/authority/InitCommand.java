@@ -57,9 +57,7 @@ public final class InitCommand extends Reply {
     @Option(names = "--ca-key-type", paramLabel = "TYPE", description = "Another type for the CA's key.")
     private @Nullable String caKeyType;
 
-    @Option(
-            names = "--encrypt",
-            description = "Ask for a password to encrypt the CA's key; --password-file implies it.")
+    @Option(names = "--encrypt", description = "Encrypt the CA's key. The two password options imply it.")
     private boolean encrypt;
 
     @Mixin

@@ -6,7 +6,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.authority.Authority;
 import org.qsvpn.authority.Records;
+import org.qsvpn.cli.PasswordOptions;
+import org.qsvpn.files.PasswordSource;
 import org.qsvpn.x509.keys.PrivateKeyInfo;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where the CA's key and its password are. */
@@ -14,11 +17,8 @@ final class KeyOptions {
     @Option(names = "--ca-key", paramLabel = "FILE", description = "The CA's key, if it is kept outside the folder.")
     private @Nullable Path file;
 
-    @Option(
-            names = "--password-file",
-            paramLabel = "FILE",
-            description = "The file whose first line is the password of the CA's key.")
-    private @Nullable Path passwordFile;
+    @Mixin
+    private PasswordOptions password = new PasswordOptions();
 
     interface Action {
         void perform(Authority authority) throws IOException;
@@ -29,13 +29,11 @@ final class KeyOptions {
     }
 
     boolean hasPassword() {
-        return passwordFile != null;
+        return password.isGiven();
     }
 
     PasswordSource password() {
-        return passwordFile == null
-                ? PasswordSource.terminal("give it with --password-file FILE")
-                : PasswordSource.file(passwordFile);
+        return password.source();
     }
 
     /** The password is asked for before the folder is locked, so a forgotten prompt holds nobody up. */

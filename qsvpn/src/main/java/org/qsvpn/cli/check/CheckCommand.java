@@ -1,33 +1,36 @@
 package org.qsvpn.cli.check;
 
+import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import java.util.Comparator;
-import org.qsvpn.config.Config;
-import org.qsvpn.config.ConfigException;
-import org.qsvpn.config.read.ConfigReader;
-import org.qsvpn.config.LinkOptions;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Stack;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.config.Config;
+import org.qsvpn.config.ConfigException;
+import org.qsvpn.config.LinkOptions;
 import org.qsvpn.config.Location;
 import org.qsvpn.config.Note;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import picocli.CommandLine.Spec;
+import org.qsvpn.config.read.ConfigReader;
 import org.qsvpn.log.Text;
-import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** Tells whether a config would run. */
 @Command(
         name = "check",
         mixinStandardHelpOptions = true,
-        modelTransformer = CheckCommand.TakeDirectives.class,
+        preprocessor = CheckCommand.TakeDirectives.class,
         description = {
             "Reads a config and the files that it names, and lists what is ignored, doubtful or refused.",
             "It touches no network, runs no script and asks nothing. The exit status is 0 if the config would run."
@@ -46,11 +49,15 @@ public final class CheckCommand implements Callable<Integer> {
     private List<String> arguments = new ArrayList<>();
 
     /** Passes {@code --config} and other directives on to the config reader. */
-    static final class TakeDirectives implements IModelTransformer {
+    static final class TakeDirectives implements IParameterPreprocessor {
         @Override
-        public CommandSpec transform(CommandSpec command) {
-            command.parser().unmatchedOptionsArePositionalParams(true).stopAtPositional(true);
-            return command;
+        @SuppressWarnings("JdkObsolete") // picocli's interface has the Stack.
+        public boolean preprocess(
+                Stack<String> words, CommandSpec command, @Nullable ArgSpec option, Map<String, Object> info) {
+            if (!words.contains("--help") && !words.contains("-h") && !words.contains("--version")) {
+                words.push("--");
+            }
+            return false;
         }
     }
 
@@ -80,7 +87,8 @@ public final class CheckCommand implements Callable<Integer> {
         notes.stream()
                 .sorted(Comparator.comparing(Note::kind))
                 .forEach(note -> out.println(note.kind().name().toLowerCase(Locale.ROOT) + ": " + note));
-        long refusals = notes.stream().filter(note -> note.kind() == Note.Kind.REFUSED).count();
+        long refusals =
+                notes.stream().filter(note -> note.kind() == Note.Kind.REFUSED).count();
         if (refusals > 0) {
             out.println("It would not run: " + refusals + (refusals == 1 ? " problem." : " problems."));
         }

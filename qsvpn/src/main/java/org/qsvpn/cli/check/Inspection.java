@@ -1,39 +1,39 @@
 package org.qsvpn.cli.check;
 
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.cli.CommandFailure;
 import org.qsvpn.config.AuthTokens;
 import org.qsvpn.config.ClientOptions;
-import org.qsvpn.cli.CommandFailure;
 import org.qsvpn.config.Config;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.Connection;
-import java.nio.file.Files;
 import org.qsvpn.config.HttpProxy;
-import java.io.IOException;
-import java.util.LinkedHashSet;
-import java.util.List;
 import org.qsvpn.config.Location;
 import org.qsvpn.config.Login;
 import org.qsvpn.config.ManagementOptions;
-import java.util.Map;
 import org.qsvpn.config.Material;
 import org.qsvpn.config.Note;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.qsvpn.config.read.OverridesReader;
-import java.nio.file.Path;
-import org.qsvpn.linux.Privileges;
 import org.qsvpn.config.ProcessOptions;
 import org.qsvpn.config.ScriptOptions;
-import org.qsvpn.pqc.Secret;
-import org.qsvpn.config.load.SecretLines;
 import org.qsvpn.config.ServerOptions;
-import java.util.Set;
-import java.util.stream.Stream;
+import org.qsvpn.config.load.SecretLines;
 import org.qsvpn.config.load.TlsMaterial;
-import java.net.UnixDomainSocketAddress;
 import org.qsvpn.config.load.UserPassword;
 import org.qsvpn.config.load.Wrappings;
+import org.qsvpn.config.read.OverridesReader;
 import org.qsvpn.config.syntax.FileNames;
+import org.qsvpn.linux.Privileges;
+import org.qsvpn.pqc.Secret;
 
 /** Opens all that a config names, with the loaders of the running VPN, and goes on after a failure. */
 final class Inspection {
@@ -104,7 +104,10 @@ final class Inspection {
                     for (Note note : bad.notes()) {
                         notes.add(
                                 note.kind() == Note.Kind.REFUSED
-                                        ? new Note(Note.Kind.WARNING, note.location(), note.text() + " (until then, this client is refused)")
+                                        ? new Note(
+                                                Note.Kind.WARNING,
+                                                note.location(),
+                                                note.text() + " (until then, this client is refused)")
                                         : note);
                     }
                 }
@@ -125,7 +128,8 @@ final class Inspection {
     }
 
     private void script(ScriptOptions.Hook hook, ScriptOptions.Script script) {
-        Path program = FileNames.resolve(config.process().directory(), script.words().getFirst());
+        Path program =
+                FileNames.resolve(config.process().directory(), script.words().getFirst());
         if (!Files.isRegularFile(program) || !Files.isExecutable(program)) {
             refuse(
                     script.location(),
@@ -139,7 +143,8 @@ final class Inspection {
     private void process() {
         ProcessOptions process = config.process();
         if (process.user().isPresent() || process.group().isPresent()) {
-            attempt(() -> Privileges.of(process.user().orElse(null), process.group().orElse(null)));
+            attempt(() ->
+                    Privileges.of(process.user().orElse(null), process.group().orElse(null)));
         }
         process.pidFile().ifPresent(file -> output("writepid", file));
         config.log().file().ifPresent(file -> output("log", file));
@@ -152,7 +157,8 @@ final class Inspection {
     private void management(ManagementOptions management) {
         management.status().ifPresent(status -> output("status", status.file()));
         management.control().ifPresent(control -> {
-            control.password().ifPresent(file -> attempt(() -> SecretLines.firstLine(file).close()));
+            control.password()
+                    .ifPresent(file -> attempt(() -> SecretLines.firstLine(file).close()));
             if (control.address() instanceof UnixDomainSocketAddress socket) {
                 output("management", socket.getPath());
                 if (control.user().isPresent()) {

@@ -1,14 +1,14 @@
 package org.qsvpn.cli.check;
 
 import java.util.ArrayList;
-import org.qsvpn.x509.Certificate;
-import java.util.stream.Collectors;
-import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.x509.keys.KeyType;
 import java.util.List;
-import org.qsvpn.tls.NamedGroup;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.qsvpn.config.load.TlsMaterial;
+import org.qsvpn.pqc.EncodingException;
+import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.keys.KeyType;
 
 /**
  * How safe from a quantum computer the sessions of a config can be.
@@ -44,7 +44,9 @@ record Outlook(List<NamedGroup> groups, List<KeyType> keyTypes) {
         if (!keyTypes.isEmpty()) {
             boolean safe = keyTypes.stream().allMatch(KeyType::isPostQuantum);
             lines.add("Certificates: " + join(keyTypes)
-                    + (safe ? " (post-quantum)" : " (a session that rests on a classical one is at best 'key exchange only')"));
+                    + (safe
+                            ? " (post-quantum)"
+                            : " (a session that rests on a classical one is at best 'key exchange only')"));
         }
         return lines;
     }

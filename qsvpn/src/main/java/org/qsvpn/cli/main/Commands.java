@@ -8,10 +8,10 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Objects;
 import org.qsvpn.cli.CommandFailure;
-import org.qsvpn.cli.check.CheckCommand;
 import org.qsvpn.cli.authority.ClientCommand;
 import org.qsvpn.cli.authority.InitCommand;
 import org.qsvpn.cli.authority.RenewCommand;
+import org.qsvpn.cli.check.CheckCommand;
 import org.qsvpn.cli.demo.DemoCommand;
 import org.qsvpn.cli.status.StatusCommand;
 import picocli.CommandLine;
@@ -36,8 +36,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  sudo qsvpn site/server.conf"
         })
 final class Commands {
-    private static final List<Class<?>> ALL =
-            List.of(InitCommand.class, ClientCommand.class, RenewCommand.class, CheckCommand.class, DemoCommand.class, StatusCommand.class);
+    private static final List<Class<?>> ALL = List.of(
+            InitCommand.class,
+            ClientCommand.class,
+            RenewCommand.class,
+            CheckCommand.class,
+            DemoCommand.class,
+            StatusCommand.class);
 
     private Commands() {}
 

@@ -4,6 +4,7 @@ import java.util.List;
 import org.qsvpn.pqc.internal.mldsa.MlDsaKernel;
 import org.qsvpn.pqc.internal.mldsa.MlDsaKernels;
 import org.qsvpn.pqc.internal.mldsa.MlDsaParameters;
+import org.qsvpn.pqc.internal.mldsa.Scratch;
 
 /** The steps of ML-DSA signing that handle secrets. A whole signature takes a varying, public number of rounds. */
 final class MlDsaExperiments {
@@ -14,7 +15,7 @@ final class MlDsaExperiments {
 
     static List<Experiment> all() {
         MlDsaKernel kernel = MlDsaKernels.SWITCH.select(0);
-        double[] scratch = new double[N];
+        Scratch scratch = new Scratch();
         int[] out = new int[N];
         return List.of(
                 new Experiment("ML-DSA mask unpacking", inputs -> {

@@ -14,17 +14,8 @@ final class BitPacking {
         return N / Byte.SIZE * bits;
     }
 
-    /** SimpleBitPack: writes coefficients in [0, 2^bits). */
-    static void simpleBitPack(int[] w, int bits, byte[] out, int offset) {
-        pack(w, 0, 1, bits, out, offset);
-    }
-
-    /** BitPack: writes top - w, for coefficients in (top - 2^bits, top]. */
-    static void bitPack(int[] w, int top, int bits, byte[] out, int offset) {
-        pack(w, top, -1, bits, out, offset);
-    }
-
-    private static void pack(int[] w, int base, int sign, int bits, byte[] out, int offset) {
+    /** Writes the fields base + sign * w, which must be in [0, 2^bits). */
+    static void pack(int[] w, int base, int sign, int bits, byte[] out, int offset) {
         ByteBuffer words = littleEndian(out);
         int position = offset;
         long window = 0;

@@ -21,13 +21,14 @@ public final class ExpandedPrivateKey {
     @Sensitive
     final byte[] maskKey;
 
-    // Each polynomial is a row of one, so that multiplying it by c is an inner product like any other.
+    // As the tables of SparseChallenge.
     @Sensitive
-    final int[][][] s1Hat;
+    final byte[][] s1;
 
     @Sensitive
-    final int[][][] s2Hat;
+    final byte[][] s2;
 
+    /** Each polynomial is a row of one, so that multiplying it by c is an inner product like any other. */
     @Sensitive
     final int[][][] t0Hat;
 
@@ -45,9 +46,16 @@ public final class ExpandedPrivateKey {
             }
         }
         maskKey = Arrays.copyOfRange(encoded, K_OFFSET, K_OFFSET + SEED_SIZE);
-        s1Hat = transform(kernel, encoded, p.sOffset(0), p.l, p.eta, p.etaBits);
-        s2Hat = transform(kernel, encoded, p.sOffset(p.l), p.k, p.eta, p.etaBits);
-        t0Hat = transform(kernel, encoded, p.t0Offset(0), p.k, Rounding.T0_MAX, D);
+        s1 = tables(p, kernel, encoded, 0, p.l);
+        s2 = tables(p, kernel, encoded, p.l, p.k);
+        t0Hat = new int[p.k][][];
+        Scratch scratch = new Scratch();
+        for (int i = 0; i < p.k; i++) {
+            t0Hat[i] = Field.polynomials(1);
+            kernel.bitUnpack(encoded, p.t0Offset(i), Rounding.T0_MAX, D, t0Hat[i][0]);
+            kernel.ntt(t0Hat[i][0], t0Hat[i][0], scratch);
+        }
+        scratch.wipe();
     }
 
     @Declassified("rho is a part of the public key")
@@ -55,16 +63,15 @@ public final class ExpandedPrivateKey {
         return Arrays.copyOf(encoded, SEED_SIZE);
     }
 
-    private static int[][][] transform(MlDsaKernel kernel, byte[] encoded, int offset, int count, int top, int bits) {
-        int[][][] rows = new int[count][][];
-        double[] scratch = new double[N];
+    private static byte[][] tables(MlDsaParameters p, MlDsaKernel kernel, byte[] encoded, int first, int count) {
+        byte[][] tables = new byte[count][];
+        int[] s = new int[N];
         for (int i = 0; i < count; i++) {
-            rows[i] = Field.polynomials(1);
-            kernel.bitUnpack(encoded, offset + i * BitPacking.size(bits), top, bits, rows[i][0]);
-            kernel.ntt(rows[i][0], rows[i][0], scratch);
+            kernel.bitUnpack(encoded, p.sOffset(first + i), p.eta, p.etaBits, s);
+            tables[i] = SparseChallenge.table(p.eta, s);
         }
-        Arrays.fill(scratch, 0);
-        return rows;
+        Arrays.fill(s, 0);
+        return tables;
     }
 
     /** ML-DSA.Sign_internal (Algorithm 7), given mu. It must not run during or after {@link #wipe()}. */
@@ -81,10 +88,12 @@ public final class ExpandedPrivateKey {
     /** Zeroes the secrets. */
     public void wipe() {
         Arrays.fill(maskKey, (byte) 0);
-        for (int[][][] rows : new int[][][][] {s1Hat, s2Hat, t0Hat}) {
-            for (int[][] row : rows) {
-                Field.wipe(row);
-            }
+        for (byte[] table : s1) {
+            Arrays.fill(table, (byte) 0);
+        }
+        for (int i = 0; i < p.k; i++) {
+            Arrays.fill(s2[i], (byte) 0);
+            Field.wipe(t0Hat[i]);
         }
     }
 }

@@ -4,20 +4,30 @@ package org.qsvpn.pqc.internal.mldsa;
  * The loops over whole polynomials in which ML-DSA spends its time. Twins hold no state, and each reads what the other
  * wrote. Their results are equal, except that {@link #ntt} may choose other representatives modulo q. Unless its name
  * says so, no method branches on or indexes by a coefficient.
- *
- * <p>{@code scratch} has 256 elements, belongs to one operation and is left holding secrets.
  */
 public interface MlDsaKernel {
+    /** How far past its fields a vector twin may read or write. Where an array lacks this room, it works more slowly. */
+    int SLACK = 64;
+
     /** NTT (FIPS 204, Algorithm 41). Takes |w| &lt; q and gives |wHat| &lt; 5q. The two may be one array. */
-    void ntt(int[] w, int[] wHat, double[] scratch);
+    void ntt(int[] w, int[] wHat, Scratch scratch);
 
     /**
      * Sets w to the centred NTT^-1 (Algorithm 42) of the sum of aHat[j] * bHat[j], for every j of aHat. In each position
      * the products' magnitudes must sum to less than 64 q^2, which is below 2^52.
      */
-    void innerProduct(int[][] aHat, int[][] bHat, int[] w, double[] scratch);
+    void innerProduct(int[][] aHat, int[][] bHat, int[] w, Scratch scratch);
 
-    /** BitUnpack (Algorithm 19): sets each coefficient to top minus its field of 3 to 20 bits. */
+    /** Sets sums[i] to the sum of table[windows[t] + i] for t in [from, to). As unsigned bytes, they must not overflow. */
+    void sumWindows(byte[] table, int[] windows, int from, int to, byte[] sums);
+
+    /**
+     * Writes the fields base + sign * w, of a size that ML-DSA uses. That is SimpleBitPack (Algorithm 16) with 0 and 1,
+     * and BitPack (Algorithm 17) with b and -1. It may zero the SLACK bytes that follow, so pack from left to right.
+     */
+    void pack(int[] w, int base, int sign, int bits, byte[] out, int offset);
+
+    /** BitUnpack (Algorithm 19): sets each coefficient to top minus its field, of a size that ML-DSA uses. */
     void bitUnpack(byte[] in, int offset, int top, int bits, int[] w);
 
     /**

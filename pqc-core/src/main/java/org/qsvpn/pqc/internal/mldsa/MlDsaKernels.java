@@ -22,46 +22,52 @@ public final class MlDsaKernels extends KernelSwitch<MlDsaKernel> {
 
     @Override
     protected long exercise(MlDsaKernel kernel) {
-        long checksum = 0;
-        for (MlDsaParameters p : MlDsaParameters.values()) {
-            checksum = 31 * checksum + exercise(kernel, p, Sample.BYTES);
-        }
-        return checksum;
-    }
-
-    private static long exercise(MlDsaKernel kernel, MlDsaParameters p, byte[] bytes) {
-        int[][] aHat = Field.polynomials(p.l);
-        int[][] yHat = Field.polynomials(p.l);
-        int[] w = new int[N];
-        int[] rounded = new int[N];
-        double[] scratch = new double[N];
-        long checksum = kernel.sampleUniformVartime(bytes, 0, 96, w) ? 1 : 0;
-        for (int j = 0; j < p.l; j++) {
-            checksum += kernel.sampleUniformVartime(bytes, 101 * j, 840, aHat[j]) ? 1 : 0;
-            int bits = j == 0 ? p.etaBits : p.zBits;
-            kernel.bitUnpack(bytes, j == 1 ? bytes.length - BitPacking.size(bits) : j, p.gamma1, bits, yHat[j]);
-            kernel.ntt(yHat[j], yHat[j], scratch);
-        }
-        for (int columns = 1; columns <= p.l; columns++) {
-            kernel.innerProduct(Arrays.copyOf(aHat, columns), yHat, w, scratch);
+        int[][] polynomials = Field.polynomials(3);
+        int[] w = polynomials[0];
+        int[] rounded = polynomials[1];
+        int[][] rowHat = {polynomials[2], polynomials[2], polynomials[2], polynomials[2]};
+        int[][] vectorHat = {rounded, rounded, rounded, rounded};
+        byte[] packed = new byte[BitPacking.size(20) + 1];
+        Scratch scratch = new Scratch();
+        long checksum = kernel.sampleUniformVartime(Sample.BYTES, 0, 96, w) ? 1 : 0;
+        // Each method is called once a round, so that all reach the compiler together, and none runs cold for longer.
+        for (int round = 0; round < Sample.FIELD_SIZES.length; round++) {
+            MlDsaParameters p = Sample.SETS[round % Sample.SETS.length];
+            int bits = Sample.FIELD_SIZES[round];
+            checksum += kernel.sampleUniformVartime(Sample.BYTES, 75 * round, 840, rowHat[0]) ? 1 : 0;
+            kernel.bitUnpack(Sample.BYTES, round, 0, bits, w);
+            kernel.pack(w, 0, -1, bits, packed, 0);
+            kernel.ntt(w, rounded, scratch);
+            kernel.innerProduct(Arrays.copyOf(rowHat, 1 + round % rowHat.length), vectorHat, w, scratch);
             kernel.lowBits(p, w, rounded);
-            checksum += kernel.reachesMask(rounded, p.gamma2 - p.beta);
+            checksum += packed[round] + kernel.reachesMask(rounded, p.gamma2 - p.beta);
             kernel.subtract(w, rounded);
             kernel.add(w, rounded);
             kernel.highBits(p, w, rounded);
-            checksum += rounded[columns];
+            kernel.sumWindows(Sample.TABLE, Sample.WINDOWS, round, round + p.tau / 2, packed);
+            checksum += rounded[round] + packed[round];
             kernel.power2Round(w, rounded);
-            checksum = 31 * checksum + w[N - columns] + kernel.markDifferences(w, rounded, w);
+            checksum = 31 * checksum + w[round] + kernel.markDifferences(w, rounded, w);
         }
         return checksum;
     }
 
-    /** Fixed public bytes, made on the first exercise. */
+    /** Fixed public data, made on the first exercise. */
     private static final class Sample {
+        static final MlDsaParameters[] SETS = MlDsaParameters.values();
+        static final int[] FIELD_SIZES = {3, 4, 6, 10, 13, 18, 20, 4};
         static final byte[] BYTES = new byte[1500];
+        static final byte[] TABLE = new byte[3 * N];
+        static final int[] WINDOWS = new int[40];
 
         static {
             new Random(204).nextBytes(BYTES);
+            for (int i = 0; i < TABLE.length; i++) {
+                TABLE[i] = (byte) (BYTES[i] & 7);
+            }
+            for (int i = 0; i < WINDOWS.length; i++) {
+                WINDOWS[i] = 13 * i;
+            }
             // Candidates of q or more, early and late in each stream.
             Arrays.fill(BYTES, 700, 706, (byte) -1);
             Arrays.fill(BYTES, 765, 771, (byte) -1);

@@ -32,13 +32,14 @@ public final class MlDsaKeyGeneration {
         XofStreams streams = Sampling.expandS(seeds.squeeze(HASH_SIZE));
         seeds.squeeze(privateKey, K_OFFSET, SEED_SIZE);
         seeds.wipe();
+        MlDsaKernel kernel = MlDsaKernels.SWITCH.select(p.k * MICROS_PER_ROW);
         int[][] s = Field.polynomials(p.l + p.k);
         try {
             for (int i = 0; i < s.length; i++) {
                 Sampling.rejBoundedPoly(p.eta, streams, s[i]);
-                BitPacking.bitPack(s[i], p.eta, p.etaBits, privateKey, p.sOffset(i));
+                kernel.pack(s[i], p.eta, -1, p.etaBits, privateKey, p.sOffset(i));
             }
-            return complete(p, MlDsaKernels.SWITCH.select(p.k * MICROS_PER_ROW), s, privateKey);
+            return complete(p, kernel, s, privateKey);
         } finally {
             streams.wipe();
             Field.wipe(s);
@@ -99,7 +100,7 @@ public final class MlDsaKeyGeneration {
         int[][] rowHat = Field.polynomials(p.l);
         int[] t = new int[N];
         int[] t1 = new int[N];
-        double[] scratch = new double[N];
+        Scratch scratch = new Scratch();
         try {
             for (int j = 0; j < p.l; j++) {
                 kernel.ntt(s[j], s[j], scratch);
@@ -111,12 +112,12 @@ public final class MlDsaKeyGeneration {
                 kernel.innerProduct(rowHat, s, t, scratch);
                 kernel.add(t, s[p.l + i]);
                 kernel.power2Round(t, t1);
-                BitPacking.simpleBitPack(t1, T1_BITS, encoded, p.t1Offset(i));
-                BitPacking.bitPack(t, Rounding.T0_MAX, D, privateKey, p.t0Offset(i));
+                kernel.pack(t1, 0, 1, T1_BITS, encoded, p.t1Offset(i));
+                kernel.pack(t, Rounding.T0_MAX, -1, D, privateKey, p.t0Offset(i));
             }
         } finally {
             Arrays.fill(t, 0);
-            Arrays.fill(scratch, 0);
+            scratch.wipe();
         }
         MlDsaPublicKey publicKey = new MlDsaPublicKey(p, published(encoded));
         System.arraycopy(publicKey.tr(), 0, privateKey, TR_OFFSET, HASH_SIZE);

@@ -82,7 +82,7 @@ public final class MlDsaPublicKey {
         byte[] signature = untrusted.clone();
         Hints.check(p, signature);
         MlDsaKernel kernel = MlDsaKernels.SWITCH.select(p.k * MICROS_PER_ROW);
-        double[] scratch = new double[N];
+        Scratch scratch = new Scratch();
         Keccak hash = Keccak.shake256();
 
         int[][] responseHat = Field.polynomials(p.l + 1);
@@ -94,7 +94,7 @@ public final class MlDsaPublicKey {
 
         byte[] commitment = recoverCommitment(kernel, signature, responseHat, scratch);
         hash.wipe();
-        byte[] expected = hash.absorb(mu).absorb(commitment).squeeze(p.commitmentHashSize);
+        byte[] expected = hash.absorb(mu).absorb(commitment, 0, p.w1Offset(p.k)).squeeze(p.commitmentHashSize);
         if (!Arrays.equals(expected, 0, expected.length, signature, 0, expected.length)) {
             throw new BadSignatureException(
                     BadSignatureException.Reason.MISMATCH, "the signature does not match the message and key");
@@ -116,7 +116,7 @@ public final class MlDsaPublicKey {
     }
 
     /** Returns w1Encode(UseHint(h, A z - c t1 2^d)). The products sum to less than (7 * 5 + 25) q^2. */
-    private byte[] recoverCommitment(MlDsaKernel kernel, byte[] signature, int[][] responseHat, double[] scratch) {
+    private byte[] recoverCommitment(MlDsaKernel kernel, byte[] signature, int[][] responseHat, Scratch scratch) {
         int[][][] rows = rowsHat;
         XofStreams matrix = null;
         boolean keep = false;
@@ -129,7 +129,7 @@ public final class MlDsaPublicKey {
                 rows[i] = keep || i == 0 ? Field.polynomials(p.l + 1) : rows[0];
             }
         }
-        byte[] commitment = new byte[p.w1Offset(p.k)];
+        byte[] commitment = new byte[p.w1Offset(p.k) + MlDsaKernel.SLACK];
         int[] w = new int[N];
         int[] w1 = new int[N];
         for (int i = 0; i < p.k; i++) {
@@ -139,7 +139,7 @@ public final class MlDsaPublicKey {
             kernel.innerProduct(rows[i], responseHat, w, scratch);
             kernel.highBits(p, w, w1);
             Hints.useVartime(p, signature, i, w, w1);
-            BitPacking.simpleBitPack(w1, p.w1Bits, commitment, p.w1Offset(i));
+            kernel.pack(w1, 0, 1, p.w1Bits, commitment, p.w1Offset(i));
         }
         if (keep) {
             rowsHat = rows;
@@ -147,7 +147,7 @@ public final class MlDsaPublicKey {
         return commitment;
     }
 
-    private void expandRow(MlDsaKernel kernel, XofStreams matrix, int i, int[][] rowHat, double[] scratch) {
+    private void expandRow(MlDsaKernel kernel, XofStreams matrix, int i, int[][] rowHat, Scratch scratch) {
         for (int j = 0; j < p.l; j++) {
             Sampling.rejNttPoly(kernel, matrix, rowHat[j]);
         }

@@ -8,6 +8,9 @@ import org.qsvpn.pqc.internal.keccak.Keccak;
 
 /** Polynomials from seeds (FIPS 204, 7.3). Each {@code expand} method gives the streams for the sampler below it. */
 final class Sampling {
+    static final String WHY_CHALLENGE_IS_PUBLIC =
+            "c~ is published, or is a hash of mu and a rejected mask's high bits, which s1 and s2 do not enter";
+
     private Sampling() {}
 
     /** The streams of ExpandA (Algorithm 32). Five blocks hold 280 candidates, of which 1 in 1024 is rejected. */
@@ -78,10 +81,7 @@ final class Sampling {
     }
 
     /** SampleInBall (Algorithm 29) of the c~ with which {@code signature} starts: tau coefficients are 1 or -1. */
-    @Declassified(
-            value =
-                    "c~ is published, or else is the hash of the high bits of a rejected mask, which the key does not enter",
-            scope = Declassified.Scope.BODY)
+    @Declassified(value = WHY_CHALLENGE_IS_PUBLIC, scope = Declassified.Scope.BODY)
     static void sampleInBallVartime(MlDsaParameters p, Keccak shake256, byte[] signature, int[] c) {
         shake256.wipe();
         long signs = shake256.absorb(signature, 0, p.commitmentHashSize).squeezeLong();

@@ -5,6 +5,7 @@ import static org.qsvpn.pqc.internal.mldsa.Field.Q;
 import static org.qsvpn.pqc.internal.mldsa.Field.reduce;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** The twin that runs everywhere, in integers. Its transforms do two layers in each pass over the polynomial. */
 final class ScalarMlDsaKernel implements MlDsaKernel {
@@ -24,7 +25,7 @@ final class ScalarMlDsaKernel implements MlDsaKernel {
 
     /** Each layer adds one centred product, so the 8 layers add less than 4q. */
     @Override
-    public void ntt(int[] w, int[] wHat, double[] scratch) {
+    public void ntt(int[] w, int[] wHat, Scratch scratch) {
         assert Field.withinVartime(w, Q - 1);
         System.arraycopy(w, 0, wHat, 0, N);
         forwardLayers(wHat, 1, 64);
@@ -58,24 +59,19 @@ final class ScalarMlDsaKernel implements MlDsaKernel {
 
     /** The reduced sums are centred and each layer at most doubles them, so they stay below 128q, and so 2^30. */
     @Override
-    public void innerProduct(int[][] aHat, int[][] bHat, int[] w, double[] scratch) {
-        for (int i = 0; i < N; i += 4) {
-            long sum0 = 0;
-            long sum1 = 0;
-            long sum2 = 0;
-            long sum3 = 0;
-            for (int j = 0; j < aHat.length; j++) {
-                int[] a = aHat[j];
-                int[] b = bHat[j];
-                sum0 += (long) a[i] * b[i];
-                sum1 += (long) a[i + 1] * b[i + 1];
-                sum2 += (long) a[i + 2] * b[i + 2];
-                sum3 += (long) a[i + 3] * b[i + 3];
+    public void innerProduct(int[][] aHat, int[][] bHat, int[] w, Scratch scratch) {
+        // Loops as plain as these are vectorised by C2 itself.
+        long[] sums = scratch.longs();
+        Arrays.fill(sums, 0);
+        for (int j = 0; j < aHat.length; j++) {
+            int[] a = aHat[j];
+            int[] b = bHat[j];
+            for (int i = 0; i < N; i++) {
+                sums[i] += (long) a[i] * b[i];
             }
-            w[i] = reduce(sum0 * Field.Q_INVERSE);
-            w[i + 1] = reduce(sum1 * Field.Q_INVERSE);
-            w[i + 2] = reduce(sum2 * Field.Q_INVERSE);
-            w[i + 3] = reduce(sum3 * Field.Q_INVERSE);
+        }
+        for (int i = 0; i < N; i++) {
+            w[i] = reduce(sums[i] * Field.Q_INVERSE);
         }
         inverseLayers(w, 64, 1);
         inverseLayers(w, 16, 4);
@@ -105,6 +101,35 @@ final class ScalarMlDsaKernel implements MlDsaKernel {
                 w[j + 3 * step] = reduce((d - b) * outer);
             }
         }
+    }
+
+    /** No byte overflows, so adding longs adds eight of them. */
+    @Override
+    public void sumWindows(byte[] table, int[] windows, int from, int to, byte[] sums) {
+        ByteBuffer in = BitPacking.littleEndian(table);
+        ByteBuffer out = BitPacking.littleEndian(sums);
+        for (int i = 0; i < N; i += 32) {
+            long sum0 = 0;
+            long sum1 = 0;
+            long sum2 = 0;
+            long sum3 = 0;
+            for (int t = from; t < to; t++) {
+                int start = windows[t] + i;
+                sum0 += in.getLong(start);
+                sum1 += in.getLong(start + 8);
+                sum2 += in.getLong(start + 16);
+                sum3 += in.getLong(start + 24);
+            }
+            out.putLong(i, sum0);
+            out.putLong(i + 8, sum1);
+            out.putLong(i + 16, sum2);
+            out.putLong(i + 24, sum3);
+        }
+    }
+
+    @Override
+    public void pack(int[] w, int base, int sign, int bits, byte[] out, int offset) {
+        BitPacking.pack(w, base, sign, bits, out, offset);
     }
 
     @Override

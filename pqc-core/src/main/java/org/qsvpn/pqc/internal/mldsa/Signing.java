@@ -34,10 +34,14 @@ final class Signing {
     /** Holds w, then w - c s2, and then h. */
     private final int[][] w;
 
-    private final int[][] cHat = Field.polynomials(1);
+    private final SparseChallenge sparse;
+
+    /** Holds c, and then its transform. */
+    private final int[][] c = Field.polynomials(1);
+
     private final int[] product = new int[N];
     private final int[] rounded = new int[N];
-    private final double[] scratch = new double[N];
+    private final Scratch scratch = new Scratch();
 
     Signing(ExpandedPrivateKey key, byte[] mu, byte[] rnd) {
         this.p = key.p;
@@ -47,21 +51,22 @@ final class Signing {
         masks = Sampling.expandMask(
                 hash.absorb(key.maskKey).absorb(rnd).absorb(mu).squeeze(HASH_SIZE));
         signature = new byte[p.signatureSize()];
-        commitment = new byte[p.w1Offset(p.k)];
+        commitment = new byte[p.w1Offset(p.k) + MlDsaKernel.SLACK];
         y = Field.polynomials(p.l);
         yHat = Field.polynomials(p.l);
         w = Field.polynomials(p.k);
+        sparse = new SparseChallenge(p, kernel);
     }
 
     byte[] sign() {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             commit();
-            Sampling.sampleInBallVartime(p, hash, signature, cHat[0]);
-            kernel.ntt(cHat[0], cHat[0], scratch);
+            Sampling.sampleInBallVartime(p, hash, signature, c[0]);
+            sparse.setVartime(c[0]);
             // The likeliest rejection comes first.
             if (lowBitsFit() && responseFits() && hintsFit()) {
                 for (int j = 0; j < p.l; j++) {
-                    BitPacking.bitPack(y[j], p.gamma1, p.zBits, signature, p.zOffset(j));
+                    kernel.pack(y[j], p.gamma1, -1, p.zBits, signature, p.zOffset(j));
                 }
                 Hints.packVartime(p, w, signature);
                 return signature;
@@ -79,10 +84,10 @@ final class Signing {
         for (int i = 0; i < p.k; i++) {
             kernel.innerProduct(key.aHat[i], yHat, w[i], scratch);
             kernel.highBits(p, w[i], rounded);
-            BitPacking.simpleBitPack(rounded, p.w1Bits, commitment, p.w1Offset(i));
+            kernel.pack(rounded, 0, 1, p.w1Bits, commitment, p.w1Offset(i));
         }
         hash.wipe();
-        hash.absorb(mu).absorb(commitment).squeeze(signature, 0, p.commitmentHashSize);
+        hash.absorb(mu).absorb(commitment, 0, p.w1Offset(p.k)).squeeze(signature, 0, p.commitmentHashSize);
     }
 
     @Enforces(
@@ -91,7 +96,7 @@ final class Signing {
                     test = "MlDsaSigningTest.rejectsLowBitsExactlyAtTheBound"))
     private boolean lowBitsFit() {
         for (int i = 0; i < p.k; i++) {
-            kernel.innerProduct(key.s2Hat[i], cHat, product, scratch);
+            sparse.multiply(key.s2[i], product);
             kernel.subtract(w[i], product);
             kernel.lowBits(p, w[i], rounded);
             if (rejection(kernel.reachesMask(rounded, p.gamma2 - p.beta)) != 0) {
@@ -107,7 +112,7 @@ final class Signing {
                     test = "MlDsaSigningTest.rejectsResponseExactlyAtTheBound"))
     private boolean responseFits() {
         for (int j = 0; j < p.l; j++) {
-            kernel.innerProduct(key.s1Hat[j], cHat, product, scratch);
+            sparse.multiply(key.s1[j], product);
             kernel.add(y[j], product);
             if (rejection(kernel.reachesMask(y[j], p.gamma1 - p.beta)) != 0) {
                 return false;
@@ -126,10 +131,11 @@ final class Signing {
                 test = "MlDsaSigningTest.rejectsOneHintTooMany")
     })
     private boolean hintsFit() {
+        kernel.ntt(c[0], c[0], scratch);
         int tooLarge = 0;
         int hints = 0;
         for (int i = 0; i < p.k; i++) {
-            kernel.innerProduct(key.t0Hat[i], cHat, product, scratch);
+            kernel.innerProduct(key.t0Hat[i], c, product, scratch);
             tooLarge |= kernel.reachesMask(product, p.gamma2);
             kernel.add(product, w[i]);
             kernel.highBits(p, product, product);
@@ -148,11 +154,12 @@ final class Signing {
     void wipe() {
         hash.wipe();
         masks.wipe();
+        sparse.wipe();
         Field.wipe(y);
         Field.wipe(yHat);
         Field.wipe(w);
         Arrays.fill(product, 0);
         Arrays.fill(rounded, 0);
-        Arrays.fill(scratch, 0);
+        scratch.wipe();
     }
 }

@@ -9,9 +9,7 @@ import static org.qsvpn.pqc.internal.mldsa.MlDsaParameters.D;
 
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
-import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -19,23 +17,10 @@ import jdk.incubator.vector.VectorSpecies;
  * returns a vector: C2 inlines these methods into large callers, where it might leave the helper as a call that allocates.
  */
 final class VectorMlDsaKernel implements MlDsaKernel {
-    private static final VectorSpecies<Integer> INTS =
+    static final VectorSpecies<Integer> INTS =
             IntVector.SPECIES_PREFERRED.length() > 16 ? IntVector.SPECIES_512 : IntVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Byte> BYTES = INTS.withLanes(byte.class);
-    private static final int LANES = INTS.length();
-
-    private static final int CANDIDATE_BITS = 24;
-
-    /** By field size: how to bring consecutive fields into lanes of their own. */
-    private static final Spread[] SPREADS = new Spread[CANDIDATE_BITS + 1];
-
-    static {
-        for (int bits = 0; bits <= CANDIDATE_BITS; bits++) {
-            SPREADS[bits] = new Spread(bits);
-        }
-    }
-
-    private static final VectorShuffle<Byte> CANDIDATE_BYTES = SPREADS[CANDIDATE_BITS].bytes;
+    static final int LANES = INTS.length();
 
     private VectorMlDsaKernel() {}
 
@@ -44,59 +29,61 @@ final class VectorMlDsaKernel implements MlDsaKernel {
     }
 
     @Override
-    public void ntt(int[] w, int[] wHat, double[] scratch) {
+    public void ntt(int[] w, int[] wHat, Scratch scratch) {
         assert Field.withinVartime(w, Q - 1);
-        VectorNtt.ntt(w, wHat, scratch);
+        VectorNtt.ntt(w, wHat, scratch.doubles());
     }
 
     @Override
-    public void innerProduct(int[][] aHat, int[][] bHat, int[] w, double[] scratch) {
-        VectorNtt.innerProduct(aHat, bHat, w, scratch);
+    public void innerProduct(int[][] aHat, int[][] bHat, int[] w, Scratch scratch) {
+        VectorNtt.innerProduct(aHat, bHat, w, scratch.doubles());
+    }
+
+    @Override
+    public void sumWindows(byte[] table, int[] windows, int from, int to, byte[] sums) {
+        int size = BYTES.length();
+        for (int i = 0; i < N; i += 4 * size) {
+            ByteVector sum0 = ByteVector.zero(BYTES);
+            ByteVector sum1 = sum0;
+            ByteVector sum2 = sum0;
+            ByteVector sum3 = sum0;
+            for (int t = from; t < to; t++) {
+                int start = windows[t] + i;
+                sum0 = sum0.add(ByteVector.fromArray(BYTES, table, start));
+                sum1 = sum1.add(ByteVector.fromArray(BYTES, table, start + size));
+                sum2 = sum2.add(ByteVector.fromArray(BYTES, table, start + 2 * size));
+                sum3 = sum3.add(ByteVector.fromArray(BYTES, table, start + 3 * size));
+            }
+            sum0.intoArray(sums, i);
+            sum1.intoArray(sums, i + size);
+            sum2.intoArray(sums, i + 2 * size);
+            sum3.intoArray(sums, i + 3 * size);
+        }
+    }
+
+    @Override
+    public void pack(int[] w, int base, int sign, int bits, byte[] out, int offset) {
+        VectorPacking packing = VectorPacking.of(bits);
+        if (packing.suits(out, offset)) {
+            packing.pack(w, base, sign, out, offset);
+        } else {
+            BitPacking.pack(w, base, sign, bits, out, offset);
+        }
     }
 
     @Override
     public void bitUnpack(byte[] in, int offset, int top, int bits, int[] w) {
-        int step = (LANES * bits) >> 3;
-        // Each load must start on a byte, and the last reads past the fields.
-        if ((bits & 1) != 0 || offset + BitPacking.size(bits) - step + BYTES.length() > in.length) {
+        VectorPacking packing = VectorPacking.of(bits);
+        if (packing.suits(in, offset)) {
+            packing.unpack(in, offset, top, w);
+        } else {
             BitPacking.bitUnpack(in, offset, top, bits, w);
-            return;
-        }
-        VectorShuffle<Byte> bytes = SPREADS[bits].bytes;
-        IntVector shifts = IntVector.fromArray(INTS, SPREADS[bits].shifts, 0);
-        IntVector tops = IntVector.broadcast(INTS, top);
-        int position = offset;
-        for (int i = 0; i < N; i += LANES) {
-            IntVector words =
-                    ByteVector.fromArray(BYTES, in, position).rearrange(bytes).reinterpretAsInts();
-            tops.sub(words.lanewise(LSHR, shifts).and((1 << bits) - 1)).intoArray(w, i);
-            position += step;
         }
     }
 
-    /** Keeps each vector of candidates up to the first bad one, and goes on from the one after it. */
     @Override
     public boolean sampleUniformVartime(byte[] stream, int offset, int length, int[] aHat) {
-        int end = offset + length;
-        int position = offset;
-        int count = 0;
-        while (count <= N - LANES && position <= end - BYTES.length()) {
-            IntVector candidates = ByteVector.fromArray(BYTES, stream, position)
-                    .rearrange(CANDIDATE_BYTES)
-                    .reinterpretAsInts()
-                    .and(ScalarMlDsaKernel.CANDIDATE_MASK);
-            candidates.intoArray(aHat, count);
-            VectorMask<Integer> bad = candidates.compare(VectorOperators.GE, Q);
-            if (bad.anyTrue()) {
-                int good = bad.firstTrue();
-                count += good;
-                position += 3 * (good + 1);
-            } else {
-                count += LANES;
-                position += 3 * LANES;
-            }
-        }
-        return count == N || ScalarMlDsaKernel.finishUniformVartime(stream, position, end, aHat, count);
+        return VectorPacking.sampleUniformVartime(stream, offset, length, aHat);
     }
 
     @Override
@@ -170,22 +157,5 @@ final class VectorMlDsaKernel implements MlDsaKernel {
             signs = signs.or(largest.sub(v)).or(largest.add(v));
         }
         return signs.reduceLanes(VectorOperators.OR) >> 31;
-    }
-
-    /** For each lane, the four bytes in which its field starts, and the field's position in them. */
-    private static final class Spread {
-        final VectorShuffle<Byte> bytes;
-        final int[] shifts = new int[LANES];
-
-        Spread(int bits) {
-            int[] sources = new int[BYTES.length()];
-            for (int lane = 0; lane < LANES; lane++) {
-                shifts[lane] = lane * bits % Byte.SIZE;
-                for (int b = 0; b < Integer.BYTES; b++) {
-                    sources[lane * Integer.BYTES + b] = lane * bits / Byte.SIZE + b;
-                }
-            }
-            bytes = VectorShuffle.fromArray(BYTES, sources, 0);
-        }
     }
 }

@@ -13,9 +13,6 @@ final class XofStreams {
     /** The column count that makes the index a plain 16-bit counter. */
     static final int COUNTER = 256;
 
-    /** Lets a vector load start at any byte of a stream. */
-    private static final int SLACK = 64;
-
     private static final long SHAKE_PADDING = 0x1F;
 
     private final KeccakBatch batch = KeccakBatch.create();
@@ -42,7 +39,7 @@ final class XofStreams {
         this.rate = rate;
         this.columns = columns;
         this.usualLength = blocks * rate;
-        this.squeezed = new byte[batch.width() * usualLength + SLACK];
+        this.squeezed = new byte[batch.width() * usualLength + MlDsaKernel.SLACK];
         this.bytes = squeezed;
     }
 
@@ -69,7 +66,7 @@ final class XofStreams {
         bytes = sponge.absorb(seed)
                 .absorbByte(suffix & 0xFF)
                 .absorbByte(suffix >> 8)
-                .squeeze(length + SLACK);
+                .squeeze(length + MlDsaKernel.SLACK);
         sponge.wipe();
     }
 

@@ -25,20 +25,33 @@ public final class MessageBuffer implements Streams.Sink {
     /**
      * Appends a piece.
      *
-     * @throws IllegalStateException if the message would pass the limit; the buffer is then unchanged
+     * @throws IllegalStateException if the message would pass the limit or outgrow the heap; the buffer is then unchanged
      */
     @Override
     public void update(byte[] data, int offset, int count) {
         Objects.checkFromIndexSize(offset, count, data.length);
         if (count > limit - length) {
-            throw new IllegalStateException("this operation holds the message in memory, up to " + limit
-                    + " bytes; use a pre-hash, or verify from an InputStream");
+            throw tooLong("up to " + limit + " bytes");
         }
         if (count > bytes.length - length) {
-            bytes = Arrays.copyOf(bytes, (int) Math.min(limit, Math.max(length + count, 2L * bytes.length)));
+            grow((int) Math.min(limit, Math.max(length + count, 2L * bytes.length)));
         }
         System.arraycopy(data, offset, bytes, length, count);
         length += count;
+    }
+
+    private void grow(int capacity) {
+        try {
+            bytes = Arrays.copyOf(bytes, capacity);
+        } catch (OutOfMemoryError e) {
+            // Only this one allocation has failed, and the message's length may be a stranger's choice.
+            throw tooLong("and the heap has no room for it");
+        }
+    }
+
+    private static IllegalStateException tooLong(String why) {
+        return new IllegalStateException("this operation holds the message in memory, " + why
+                + "; use a pre-hash, or verify from an InputStream");
     }
 
     /** Returns the array, not a copy, whose first {@link #length()} bytes are the message. */

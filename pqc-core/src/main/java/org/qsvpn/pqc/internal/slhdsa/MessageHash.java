@@ -1,16 +1,16 @@
 package org.qsvpn.pqc.internal.slhdsa;
 
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.qsvpn.pqc.internal.Streams;
 import org.qsvpn.pqc.internal.keccak.Keccak;
 import org.qsvpn.pqc.internal.message.JdkDigests;
 
 /** The two functions that read the message (FIPS 205, section 11): an object is H_msg under way, and PRF_msg is static. */
 abstract class MessageHash implements Streams.Sink {
+    private static final byte INNER_PAD = 0x36;
+    private static final byte OUTER_PAD = 0x5C;
+
     /** Starts H_msg(R, PK.seed, PK.root, M'), for the R with which {@code signature} starts. */
     static MessageHash start(SlhDsaParameters p, byte[] signature, byte[] pk) {
         byte[] r = Arrays.copyOf(signature, p.n);
@@ -30,16 +30,30 @@ abstract class MessageHash implements Streams.Sink {
             sponge.wipe();
             return r;
         }
-        String name = p.usesSha512() ? "HmacSHA512" : "HmacSHA256";
-        try {
-            Mac mac = Mac.getInstance(name);
-            mac.init(new SecretKeySpec(sk, p.n, p.n, name));
-            mac.update(optRand, 0, p.n);
-            mac.update(message, 0, length);
-            return Arrays.copyOf(mac.doFinal(), p.n);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("no installed security provider offers " + name, e);
+        // HMAC (FIPS 198-1), written out because the JDK's Mac and SecretKeySpec keep copies of the key.
+        MessageDigest hash = newSha2(p);
+        startKeyed(p, hash, sk, INNER_PAD);
+        hash.update(optRand, 0, p.n);
+        hash.update(message, 0, length);
+        byte[] inner = hash.digest();
+        startKeyed(p, hash, sk, OUTER_PAD);
+        byte[] r = Arrays.copyOf(hash.digest(inner), p.n);
+        hash.reset();
+        return r;
+    }
+
+    private static void startKeyed(SlhDsaParameters p, MessageDigest hash, byte[] sk, byte pad) {
+        byte[] block = new byte[p.usesSha512() ? Sha512Lanes.BLOCK_SIZE : Sha256Lanes.BLOCK_SIZE];
+        Arrays.fill(block, pad);
+        for (int i = 0; i < p.n; i++) {
+            block[i] ^= sk[p.n + i];
         }
+        hash.update(block);
+        Arrays.fill(block, (byte) 0);
+    }
+
+    private static MessageDigest newSha2(SlhDsaParameters p) {
+        return JdkDigests.named(p.usesSha512() ? "SHA-512" : "SHA-256");
     }
 
     private static final class Shake extends MessageHash {
@@ -72,7 +86,7 @@ abstract class MessageHash implements Streams.Sink {
             this.p = p;
             this.r = r;
             this.pk = pk;
-            this.hash = JdkDigests.named(p.usesSha512() ? "SHA-512" : "SHA-256");
+            this.hash = newSha2(p);
         }
 
         @Override

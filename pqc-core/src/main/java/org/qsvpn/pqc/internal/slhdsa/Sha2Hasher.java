@@ -63,8 +63,9 @@ final class Sha2Hasher extends Hasher {
             return digest;
         }
 
-        /** Finishing a digest has already reset the JDK's state. */
+        /** The JDK keeps the last block of a finished digest until it is reset. */
         void wipe() {
+            hash.reset();
             Arrays.fill(digest, (byte) 0);
         }
     }

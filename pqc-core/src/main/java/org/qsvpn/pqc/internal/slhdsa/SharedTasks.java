@@ -47,6 +47,10 @@ abstract class SharedTasks implements Runnable {
             } catch (RejectedExecutionException full) {
                 // The caller does the work alone.
                 return;
+            } catch (RuntimeException | Error e) {
+                // An earlier helper may be at work, so this is thrown only after the wait.
+                fail(e);
+                return;
             }
         }
     }
@@ -61,20 +65,22 @@ abstract class SharedTasks implements Runnable {
             }
             workers++;
         }
-        Throwable thrown = null;
         try {
             work(first);
         } catch (RuntimeException | Error e) {
-            thrown = e;
+            fail(e);
         }
-        leave(thrown);
+        leave();
     }
 
-    @Declassified(value = "it notifies a monitor, and reads no secret", scope = Declassified.Scope.BODY)
-    private synchronized void leave(@Nullable Throwable thrown) {
+    private synchronized void fail(Throwable thrown) {
         if (failure == null) {
             failure = thrown;
         }
+    }
+
+    @Declassified(value = "it notifies a monitor, and reads no secret", scope = Declassified.Scope.BODY)
+    private synchronized void leave() {
         workers--;
         notifyAll();
     }

@@ -41,13 +41,15 @@ public final class SlhDsaVerification implements Streams.Sink {
                     rule = "FIPS 205, Algorithm 13, line 13: the hypertree's root equals all of PK.root",
                     test = "SlhDsaVerificationTest.comparesEveryByteOfTheRoot"))
     public void finish() throws BadSignatureException {
-        if (!Arrays.equals(recoverRoot(messageHash.finish()), 0, p.n, pk, p.n, 2 * p.n)) {
+        if (!Arrays.equals(recoverRoot(), 0, p.n, pk, p.n, 2 * p.n)) {
             throw new BadSignatureException(
                     BadSignatureException.Reason.MISMATCH, "the signature does not match the message and key");
         }
     }
 
-    private byte[] recoverRoot(Digest digest) {
+    /** Ends M', and returns the root to which the signature leads. */
+    byte[] recoverRoot() {
+        Digest digest = messageHash.finish();
         Hasher hasher = Hasher.create(p, pk, p.d * p.len * 8);
         byte[] node = new byte[p.n];
         new Fors(hasher, digest).recoverKey(signature, node);

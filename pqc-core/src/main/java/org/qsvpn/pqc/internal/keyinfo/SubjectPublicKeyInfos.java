@@ -1,5 +1,8 @@
 package org.qsvpn.pqc.internal.keyinfo;
 
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.PublicPart;
 import org.qsvpn.pqc.internal.AlgorithmTable;
@@ -9,10 +12,21 @@ import org.qsvpn.pqc.internal.der.Tag;
 
 /** Public keys as RFC 5280, 4.1.2.7 wraps them. The BIT STRING holds the specification's own encoding. */
 public final class SubjectPublicKeyInfos {
+    /** What precedes the key, by OID. All keys of a parameter set have one size, and so one header. */
+    private static final Map<String, byte[]> HEADERS = new ConcurrentHashMap<>();
+
     private SubjectPublicKeyInfos() {}
 
     public static byte[] encode(PublicPart key) {
-        return wrap(AlgorithmIdentifier.of(AlgorithmTable.of(key.algorithm()).oid()), key.encoded());
+        String oid = AlgorithmTable.of(key.algorithm()).oid();
+        byte[] raw = key.encoded();
+        byte[] header = HEADERS.get(oid);
+        if (header == null) {
+            byte[] whole = wrap(AlgorithmIdentifier.of(oid), raw);
+            header = Arrays.copyOf(whole, whole.length - raw.length);
+            HEADERS.put(oid, header);
+        }
+        return Der.join(header, raw);
     }
 
     /** Wraps a key of any algorithm. */

@@ -115,7 +115,7 @@ final class RecordCipher implements AutoCloseable {
             cipher.doFinal(
                     source.array(), source.arrayOffset() + from, length, target.array(), target.arrayOffset() + to);
         } else {
-            cipher.doFinal(source.slice(from, length), target.slice(to, target.limit() - to));
+            Staging.crypt(cipher, source, from, length, target, to);
         }
     }
 

@@ -49,7 +49,7 @@ public final class SamplerZ {
     };
 
     /** The coefficients of Algorithm 13, times 2^63, from the highest power down. The last is unsigned. */
-    private static final long[] EXP_COEFFICIENTS = {
+    static final long[] EXP_COEFFICIENTS = {
         0x00000004741183A3L, 0x00000036548CFC06L, 0x0000024FDCBF140AL, 0x0000171D939DE045L, 0x0000D00CF58F6F84L,
         0x000680681CF796E3L, 0x002D82D8305B0FEAL, 0x011111110E066FD0L, 0x0555555555070F00L, 0x155555555581FF00L,
         0x400000000002B400L, 0x7FFFFFFFFFFF4800L, 0x8000000000000000L
@@ -120,13 +120,20 @@ public final class SamplerZ {
 
     /** Algorithm 13: returns about 2^63 ccs exp(-x), unsigned, for x in [0, ln 2] and ccs in [0, 1]. */
     static long approxExp(double x, double ccs) {
-        long z = (long) (x * 0x1p63) << 1;
+        // Rounding can leave x just below zero. The reference code then drops the sign bit too.
+        long z = (long) (x * 0x1p63) & Long.MAX_VALUE;
         long y = EXP_COEFFICIENTS[0];
         for (int i = 1; i < EXP_COEFFICIENTS.length; i++) {
-            // The unsigned high product, as y is below 2^63 until the last step has been taken.
-            y = EXP_COEFFICIENTS[i] - (y & z >> 63) - Math.multiplyHigh(z, y);
+            y = EXP_COEFFICIENTS[i] - multiplyFractions(z, y);
         }
-        long scale = (long) (ccs * 0x1p63) << 1;
-        return Math.multiplyHigh(scale, y) + (y & scale >> 63) + (scale & y >> 63);
+        // Only the last step can take y to 2^63.
+        long scale = (long) (ccs * 0x1p63);
+        return multiplyFractions(scale, y & Long.MAX_VALUE) + (scale & y >> 63);
+    }
+
+    /** Returns floor(ab / 2^63). No factor may be negative: Java 17's multiplyHigh branches on signs until C2 has it. */
+    private static long multiplyFractions(long a, long b) {
+        assert (a | b) >= 0;
+        return Math.multiplyHigh(a, b) << 1 | (a * b) >>> 63;
     }
 }

@@ -60,6 +60,24 @@ class FalconSamplerTest {
         }
     }
 
+    /** The sampler asserts that it hands multiplyHigh no negative factor, which these cases would need if unsigned. */
+    @Test
+    void approxExpIsAlgorithm13ToTheBitWithoutNegativeFactors() {
+        for (double x : new double[] {0, 0x1p-63, 0.25, Math.nextDown(0.5), 0.5, 0.6, Math.log(2)}) {
+            for (double ccs : new double[] {0.7019, 0.85, Math.nextDown(1.0)}) {
+                BigInteger z = BigInteger.valueOf((long) (x * 0x1p63));
+                BigInteger y = BigInteger.ZERO;
+                for (long coefficient : SamplerZ.EXP_COEFFICIENTS) {
+                    y = new BigInteger(Long.toUnsignedString(coefficient))
+                            .subtract(z.multiply(y).shiftRight(63));
+                }
+                BigInteger expected =
+                        BigInteger.valueOf((long) (ccs * 0x1p63)).multiply(y).shiftRight(63);
+                assertEquals(expected.longValueExact(), SamplerZ.approxExp(x, ccs));
+            }
+        }
+    }
+
     @Test
     void samplesFollowTheGaussian() {
         ChaChaBytes random = new ChaChaBytes(Plain.SCALAR);

@@ -124,15 +124,15 @@ public abstract class KernelSwitch<K> {
 
     /** Starts the change to the vector twin, unless it has been started or ruled out. */
     public final synchronized void begin() {
-        if (begun) {
-            return;
+        if (!begun) {
+            begun = true;
+            if (mode == KernelMode.VECTOR) {
+                decide();
+            } else {
+                startWarmer();
+            }
         }
-        begun = true;
-        if (mode == KernelMode.VECTOR) {
-            decide();
-        } else {
-            startWarmer();
-        }
+        // Every time: a late write in select can revive the count, and would send each later call through this lock.
         microsUntilBusy = 0;
     }
 
@@ -186,7 +186,7 @@ public abstract class KernelSwitch<K> {
             String why =
                     forced ? "as " + KernelMode.PROPERTY + " is vector" : "compiled and faster than the scalar twin";
             selection = new Selection<>(vector, true, VectorWidth.preferredBits() + "-bit vectors, " + why);
-        } catch (LinkageError | RuntimeException e) {
+        } catch (LinkageError | VirtualMachineError | RuntimeException e) {
             // An incubating API may change, and a module that shades this library may not read it.
             stayScalar("the vector twin failed: " + e);
         }

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Encapsulation;
 import org.qsvpn.pqc.EncapsulationKey;
-import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.internal.mlkem.MlKemOperation;
 import org.qsvpn.pqc.internal.mlkem.MlKemParameters;
 import org.qsvpn.pqc.internal.mlkem.PublicKeyMaterial;
@@ -33,10 +32,9 @@ final class MlKemEncapsulationKey implements EncapsulationKey {
     @Override
     public Encapsulation encapsulate(SecureRandom random) {
         byte[] m = new byte[MlKemParameters.SEED_SIZE];
-        byte[] ciphertext = new byte[algorithm.ciphertextSize()];
         try (MlKemOperation operation = algorithm.newOperation()) {
             random.nextBytes(m);
-            return new Encapsulation(Secret.take(operation.encaps(material, m, ciphertext)), ciphertext);
+            return operation.encaps(material, m);
         } finally {
             Arrays.fill(m, (byte) 0);
         }

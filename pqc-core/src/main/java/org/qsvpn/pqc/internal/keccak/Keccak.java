@@ -25,6 +25,7 @@ public final class Keccak implements Streams.Sink {
     public static final int LAST_PAD_BIT = 0x80;
 
     private final long[] state = new long[KeccakKernel.WORDS];
+    private final long[] scratch = new long[KeccakKernel.WORDS];
     private final int rate;
     private final int suffix;
 
@@ -181,7 +182,7 @@ public final class Keccak implements Streams.Sink {
     }
 
     private void nextBlock() {
-        ScalarKeccakKernel.INSTANCE.permute(state);
+        ScalarKeccakKernel.INSTANCE.permute(state, scratch);
         position = 0;
     }
 }

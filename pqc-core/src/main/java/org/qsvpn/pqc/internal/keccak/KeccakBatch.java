@@ -8,11 +8,15 @@ public final class KeccakBatch {
     private static final int LOT = 16;
 
     private static final int LOT_MICROS = 6;
+    /** Processors with 512-bit vectors can rotate lanes, and permute eight states as soon as one. */
+    private static final int WIDTH_WITH_ROTATES = 8;
+
     private static final long[] NONE = {};
 
     private final KeccakKernel kernel;
     private final int width;
     private final long[] state;
+    private final long[] scratch = new long[KeccakKernel.WORDS];
     private long[] single = NONE;
     private int permutations;
 
@@ -28,6 +32,11 @@ public final class KeccakBatch {
         return new KeccakBatch(KeccakKernels.SWITCH.select(LOT_MICROS));
     }
 
+    /** Tells whether this batch runs on the twin that is now in use. */
+    public boolean isCurrent() {
+        return kernel == KeccakKernels.SWITCH.select(LOT_MICROS);
+    }
+
     /** Returns the number of states: 1 on the scalar twin, and the lanes of a long vector on the other. */
     public int width() {
         return width;
@@ -40,18 +49,15 @@ public final class KeccakBatch {
 
     /** Applies Keccak-f[1600] to every instance. */
     public void permute() {
-        kernel.permute(state);
+        kernel.permute(state, scratch);
         if (width == 1 && (++permutations & (LOT - 1)) == 0) {
             KeccakKernels.SWITCH.select(LOT_MICROS);
         }
     }
 
-    /**
-     * Applies Keccak-f[1600] to one instance, which the scalar twin does sooner than most processors do a vector. The
-     * other instances stay as they are.
-     */
+    /** Applies Keccak-f[1600] to one instance, and to the others only if that is the quickest way. */
     void permuteOnly(int instance) {
-        if (width == 1) {
+        if (width == 1 || width >= WIDTH_WITH_ROTATES) {
             permute();
             return;
         }
@@ -61,7 +67,7 @@ public final class KeccakBatch {
         for (int w = 0; w < KeccakKernel.WORDS; w++) {
             single[w] = state[w * width + instance];
         }
-        ScalarKeccakKernel.INSTANCE.permute(single);
+        ScalarKeccakKernel.INSTANCE.permute(single, scratch);
         for (int w = 0; w < KeccakKernel.WORDS; w++) {
             state[w * width + instance] = single[w];
         }

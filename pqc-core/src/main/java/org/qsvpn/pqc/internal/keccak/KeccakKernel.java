@@ -8,6 +8,9 @@ public interface KeccakKernel {
     /** Returns the number of states that one call permutes. */
     int width();
 
-    /** Permutes all states. Word w of state i is {@code states[w * width() + i]}. */
-    void permute(long[] states);
+    /**
+     * Permutes all states. Word w of state i is {@code states[w * width() + i]}. It may use the 25 words of
+     * {@code scratch}, and leaves nothing in them.
+     */
+    void permute(long[] states, long[] scratch);
 }

@@ -23,12 +23,13 @@ public final class KeccakKernels extends KernelSwitch<KeccakKernel> {
     protected long exercise(KeccakKernel kernel) {
         int width = kernel.width();
         long[] states = new long[KeccakKernel.WORDS * width];
+        long[] scratch = new long[KeccakKernel.WORDS];
         long checksum = 0;
         for (int first = 0; first < EXERCISED_STATES; first += width) {
             for (int i = 0; i < width; i++) {
                 states[i] = (long) first + i;
             }
-            kernel.permute(states);
+            kernel.permute(states, scratch);
             for (int i = 0; i < states.length; i++) {
                 checksum += states[i];
                 states[i] = 0;

@@ -1,5 +1,6 @@
 package org.qsvpn.pqc.internal.keccak;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,9 +46,13 @@ public final class KeccakScheduler {
         }
     }
 
-    /** Zeroes the states. The scheduler is of no use afterwards. */
+    /** Zeroes the states and drops any unfinished jobs, which leaves the scheduler as new. */
     public void wipe() {
         batch.wipe();
+        Arrays.fill(running, null);
+        firstWaiting = null;
+        lastWaiting = null;
+        unfinished = 0;
     }
 
     private void step() {

@@ -10,7 +10,7 @@ import org.qsvpn.pqc.internal.SecretFlow;
 import org.qsvpn.pqc.internal.Sensitive;
 
 /**
- * Keccak-f[1600] with one state in each vector lane, line for line as the scalar twin has it. It is one method without
+ * Keccak-f[1600] with one state in each vector lane. The local aXY is lane (x, y). It is one method without
  * helpers, as a vector that crosses a call which C2 declines to inline is put on the heap.
  */
 final class VectorKeccakKernel implements KeccakKernel {
@@ -30,7 +30,7 @@ final class VectorKeccakKernel implements KeccakKernel {
 
     @Override
     @SecretFlow
-    public void permute(@Sensitive long[] states) {
+    public void permute(@Sensitive long[] states, long[] scratch) {
         LongVector ones = LongVector.broadcast(SPECIES, -1L);
         LongVector a00 = LongVector.fromArray(SPECIES, states, 0);
         LongVector a10 = LongVector.fromArray(SPECIES, states, WIDTH);

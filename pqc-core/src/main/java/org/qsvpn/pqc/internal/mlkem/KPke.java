@@ -10,17 +10,19 @@ import org.qsvpn.pqc.internal.Declassified;
 import org.qsvpn.pqc.internal.SecretFlow;
 import org.qsvpn.pqc.internal.Sensitive;
 import org.qsvpn.pqc.internal.keccak.HashJob;
+import org.qsvpn.pqc.internal.keccak.KeccakBatch;
 import org.qsvpn.pqc.internal.keccak.KeccakScheduler;
 
-/** The encryption scheme inside ML-KEM (FIPS 203, section 5), with the scratch space of one operation. */
+/** The encryption scheme inside ML-KEM (FIPS 203, section 5), with its scratch space. It serves one operation at a time. */
 @SecretFlow
 final class KPke {
     /** The one-byte strings 0 to 8: the dimension k for G, and the counter N for PRF. */
     private static final byte[][] BYTE = {{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}};
 
     private final MlKemParameters p;
-    private final MlKemKernel kernel;
-    private final KeccakScheduler hashes;
+    final MlKemKernel kernel;
+    final KeccakBatch batch;
+    final KeccakScheduler hashes;
 
     /** The outputs of PRF, each in a slot of 64 * eta1 bytes. */
     private final @Sensitive byte[] noise;
@@ -30,10 +32,17 @@ final class KPke {
     /** The kernel's own scratch polynomial, borrowed between the calls that take the workspace. */
     private final short[] scratch;
 
-    KPke(MlKemParameters p, MlKemKernel kernel, KeccakScheduler hashes) {
+    private final short[][] vector;
+    private final short[] sum = new short[N];
+    private final byte[] ciphertext;
+
+    KPke(MlKemParameters p, MlKemKernel kernel, KeccakBatch batch) {
         this.p = p;
         this.kernel = kernel;
-        this.hashes = hashes;
+        this.batch = batch;
+        this.hashes = new KeccakScheduler(batch);
+        this.vector = Polynomials.allocate(p.k);
+        this.ciphertext = new byte[p.ciphertextSize()];
         this.workspace = kernel.newWorkspace();
         this.scratch = workspace.polynomial;
         this.noise = new byte[(2 * p.k + 1) * 64 * p.eta1 + MlKemKernel.NOISE_SLACK];
@@ -91,8 +100,8 @@ final class KPke {
         return aHat;
     }
 
-    /** K-PKE.Encrypt (Algorithm 14), which also finishes all queued hashes. It overwrites {@code vector}. */
-    void encrypt(PublicKeyMaterial key, @Sensitive byte[] m, @Sensitive byte[] r, short[][] vector, byte[] c) {
+    /** K-PKE.Encrypt (Algorithm 14), which also finishes all queued hashes. The result is scratch space. */
+    byte[] encrypt(PublicKeyMaterial key, @Sensitive byte[] m, @Sensitive byte[] r) {
         short[][] aHat = matrix(key);
         for (int n = 0; n <= 2 * p.k; n++) {
             queuePrf(n < p.k ? p.eta1 : ETA2, r, n);
@@ -101,65 +110,56 @@ final class KPke {
         for (int i = 0; i < p.k; i++) {
             sampleNoiseNtt(i, vector[i]);
         }
-        short[] sum = new short[N];
-        try {
-            for (int i = 0; i < p.k; i++) {
-                innerProduct(aHat, i, p.k, vector, sum);
-                addError(p.k + i, sum);
-                compressAndEncode(p.du, sum, c, 32 * p.du * i);
-            }
-            innerProduct(key.tHat, 0, 1, vector, sum);
-            addError(2 * p.k, sum);
-            decodeAndDecompress(1, m, 0, scratch);
-            Polynomials.add(sum, scratch);
-            compressAndEncode(p.dv, sum, c, 32 * p.du * p.k);
-        } finally {
-            Polynomials.wipe(sum);
+        for (int i = 0; i < p.k; i++) {
+            innerProduct(aHat, i, p.k);
+            addError(p.k + i, sum);
+            compressAndEncode(p.du, sum, ciphertext, 32 * p.du * i);
         }
+        innerProduct(key.tHat, 0, 1);
+        addError(2 * p.k, sum);
+        decodeAndDecompress(1, m, 0, scratch);
+        Polynomials.add(sum, scratch);
+        compressAndEncode(p.dv, sum, ciphertext, 32 * p.du * p.k);
+        return ciphertext;
     }
 
-    /** K-PKE.Decrypt (Algorithm 15). It overwrites {@code vector}. */
-    void decrypt(@Sensitive short[][] sHat, byte[] c, short[][] vector, byte[] m) {
+    /** K-PKE.Decrypt (Algorithm 15). */
+    void decrypt(@Sensitive short[][] sHat, byte[] c, byte[] m) {
         for (int i = 0; i < p.k; i++) {
             decodeAndDecompress(p.du, c, 32 * p.du * i, vector[i]);
             kernel.ntt(vector[i], workspace);
         }
-        short[] w = new short[N];
-        try {
-            innerProduct(sHat, 0, 1, vector, w);
-            decodeAndDecompress(p.dv, c, 32 * p.du * p.k, scratch);
-            Polynomials.subtractFrom(scratch, w);
-            compressAndEncode(1, w, m, 0);
-        } finally {
-            Polynomials.wipe(w);
-        }
+        innerProduct(sHat, 0, 1);
+        decodeAndDecompress(p.dv, c, 32 * p.du * p.k, scratch);
+        Polynomials.subtractFrom(scratch, sum);
+        compressAndEncode(1, sum, m, 0);
     }
 
     /** Returns 0 if s and e = t - A s lie in [-eta1, eta1], as they do in every key that KeyGen makes. */
     @Declassified("whether a key is well-formed is public")
     int inconsistencyMask(PublicKeyMaterial key, @Sensitive short[][] sHat) {
         short[][] aHat = matrix(key);
-        short[] f = new short[N];
-        try {
-            int mask = 0;
-            for (int i = 0; i < p.k; i++) {
-                System.arraycopy(sHat[i], 0, f, 0, N);
-                mask |= beyondNoiseMask(f);
-                Polynomials.wipe(f);
-                kernel.multiplyAccumulate(aHat, i * p.k, 1, sHat, f, workspace);
-                Polynomials.subtractFrom(key.tHat[i], f);
-                kernel.reduce(f);
-                mask |= beyondNoiseMask(f);
-            }
-            return mask;
-        } finally {
-            Polynomials.wipe(f);
+        int mask = 0;
+        for (int i = 0; i < p.k; i++) {
+            System.arraycopy(sHat[i], 0, sum, 0, N);
+            mask |= beyondNoiseMask(sum);
+            Polynomials.wipe(sum);
+            kernel.multiplyAccumulate(aHat, i * p.k, 1, sHat, sum, workspace);
+            Polynomials.subtractFrom(key.tHat[i], sum);
+            kernel.reduce(sum);
+            mask |= beyondNoiseMask(sum);
         }
+        return mask;
     }
 
+    /** Zeroes all scratch space, and so makes it ready for another operation. */
     void wipe() {
-        Arrays.fill(noise, (byte) 0);
+        hashes.wipe();
         workspace.wipe();
+        Polynomials.wipe(vector);
+        Polynomials.wipe(sum);
+        Arrays.fill(noise, (byte) 0);
+        Arrays.fill(ciphertext, (byte) 0);
     }
 
     private int beyondNoiseMask(short[] fHat) {
@@ -194,11 +194,11 @@ final class KPke {
         Polynomials.add(f, scratch);
     }
 
-    /** Sets f to NTT^-1 of the sum of {@code a[first + j * step] * b[j]}. */
-    private void innerProduct(short[][] a, int first, int step, short[][] b, short[] f) {
-        Polynomials.wipe(f);
-        kernel.multiplyAccumulate(a, first, step, b, f, workspace);
-        kernel.inverseNtt(f, workspace);
+    /** Sets {@code sum} to NTT^-1 of the sum of {@code a[first + j * step] * vector[j]}. */
+    private void innerProduct(short[][] a, int first, int step) {
+        Polynomials.wipe(sum);
+        kernel.multiplyAccumulate(a, first, step, vector, sum, workspace);
+        kernel.inverseNtt(sum, workspace);
     }
 
     private void compressAndEncode(int d, short[] f, byte[] out, int offset) {

@@ -3,8 +3,12 @@ package org.qsvpn.pqc.internal.mlkem;
 import static org.qsvpn.pqc.internal.mlkem.MlKemParameters.SEED_SIZE;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.pqc.Encapsulation;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.EncodingException.Reason;
+import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.internal.ConstantTime;
 import org.qsvpn.pqc.internal.Declassified;
 import org.qsvpn.pqc.internal.Enforces;
@@ -13,10 +17,10 @@ import org.qsvpn.pqc.internal.Sensitive;
 import org.qsvpn.pqc.internal.keccak.HashJob;
 import org.qsvpn.pqc.internal.keccak.KeccakBatch;
 import org.qsvpn.pqc.internal.keccak.KeccakJob;
-import org.qsvpn.pqc.internal.keccak.KeccakScheduler;
+import org.qsvpn.pqc.internal.keccak.LittleEndian;
 
 /**
- * One run of an internal algorithm of ML-KEM (FIPS 203, section 6). Closing it wipes its scratch space. Callers check
+ * One run of an internal algorithm of ML-KEM (FIPS 203, section 6). Closing it wipes its scratch space and ends its use. Callers check
  * the lengths of what they pass.
  */
 @SecretFlow
@@ -24,21 +28,29 @@ public final class MlKemOperation implements AutoCloseable {
     private static final int SCALAR_MICROS = 25;
     private static final byte[] NOTHING = {};
 
+    /** Wiped scratch space for k = 2, 3 and 4, which operations take in turn. One that finds it taken makes its own. */
+    private static final AtomicReferenceArray<@Nullable KPke> SPARES = new AtomicReferenceArray<>(3);
+
     private final MlKemParameters p;
-    private final MlKemKernel kernel;
-    private final KeccakScheduler hashes;
     private final KPke pke;
+    private boolean closed;
+
+    MlKemOperation(MlKemParameters p, KPke pke) {
+        this.p = p;
+        this.pke = pke;
+    }
 
     /** Prepares a run on the twins that are now in use. */
     public MlKemOperation(MlKemParameters p) {
-        this(p, MlKemKernels.SWITCH.select(SCALAR_MICROS), KeccakBatch.create());
+        this(p, takeScratch(p));
     }
 
-    MlKemOperation(MlKemParameters p, MlKemKernel kernel, KeccakBatch batch) {
-        this.p = p;
-        this.kernel = kernel;
-        this.hashes = new KeccakScheduler(batch);
-        this.pke = new KPke(p, kernel, hashes);
+    private static KPke takeScratch(MlKemParameters p) {
+        MlKemKernel kernel = MlKemKernels.SWITCH.select(SCALAR_MICROS);
+        KPke spare = SPARES.getAndSet(p.k - 2, null);
+        return spare != null && spare.kernel == kernel && spare.batch.isCurrent()
+                ? spare
+                : new KPke(p, kernel, KeccakBatch.create());
     }
 
     /** ML-KEM.KeyGen_internal (Algorithm 16) of the 64 bytes d, z. */
@@ -53,13 +65,14 @@ public final class MlKemOperation implements AutoCloseable {
         }
     }
 
-    /** ML-KEM.Encaps_internal (Algorithm 17). It writes the ciphertext to {@code c}, and returns the shared secret. */
-    public byte[] encaps(PublicKeyMaterial key, @Sensitive byte[] m, byte[] c) {
-        short[][] vector = Polynomials.allocate(p.k);
+    /** ML-KEM.Encaps_internal (Algorithm 17). */
+    public Encapsulation encaps(PublicKeyMaterial key, @Sensitive byte[] m) {
+        byte[] secret = new byte[SEED_SIZE];
         try {
-            return deriveAndEncrypt(key, m, vector, c);
+            byte[] c = deriveAndEncrypt(key, m, secret);
+            return new Encapsulation(Secret.copyOf(secret), c);
         } finally {
-            Polynomials.wipe(vector);
+            Arrays.fill(secret, (byte) 0);
         }
     }
 
@@ -69,34 +82,40 @@ public final class MlKemOperation implements AutoCloseable {
                     rule = "FIPS 203, 6.3: a ciphertext that differs from its re-encryption gives the secret J(z, c)",
                     test = "MlKemTest.aChangeToAnyByteOfTheCiphertextGivesTheRejectionSecret"))
     public byte[] decaps(PrivateKeyMaterial key, byte[] c) {
-        short[][] vector = Polynomials.allocate(p.k);
         byte[] m = new byte[SEED_SIZE];
         byte[] rejection = new byte[SEED_SIZE];
-        byte[] reencrypted = new byte[c.length];
+        byte[] secret = new byte[SEED_SIZE];
         try {
             // J is the longest chain, so it goes first and the other hashes run beside it.
-            hashes.add(HashJob.shake256(key.z, c, rejection, 0, SEED_SIZE));
-            pke.decrypt(key.sHat, c, vector, m);
-            byte[] secret = deriveAndEncrypt(key.publicKey, m, vector, reencrypted);
-            ConstantTime.copyIf(~ConstantTime.equalMask(c, reencrypted), rejection, secret);
+            pke.hashes.add(HashJob.shake256(key.z, c, rejection, 0, SEED_SIZE));
+            pke.decrypt(key.sHat, c, m);
+            byte[] reencrypted = deriveAndEncrypt(key.publicKey, m, secret);
+            ConstantTime.copyIf(differenceMask(c, reencrypted), rejection, secret);
             return secret;
         } finally {
-            Polynomials.wipe(vector);
             Arrays.fill(m, (byte) 0);
             Arrays.fill(rejection, (byte) 0);
-            Arrays.fill(reencrypted, (byte) 0);
         }
     }
 
-    /** Computes (K, r) = G(m, H(ek)), encrypts m with r into c, and returns K. */
-    private byte[] deriveAndEncrypt(PublicKeyMaterial key, @Sensitive byte[] m, short[][] vector, byte[] c) {
+    /** Compares by words, as every ciphertext is a multiple of 32 bytes. */
+    private static int differenceMask(byte[] c, @Sensitive byte[] reencrypted) {
+        long difference = 0;
+        for (int at = 0; at < reencrypted.length; at += Long.BYTES) {
+            difference |= LittleEndian.getLong(c, at) ^ LittleEndian.getLong(reencrypted, at);
+        }
+        return ~ConstantTime.zeroMask((int) (difference | difference >>> 32));
+    }
+
+    /** Computes (K, r) = G(m, H(ek)), writes K to {@code secret}, and returns m encrypted with r, in scratch space. */
+    private byte[] deriveAndEncrypt(PublicKeyMaterial key, @Sensitive byte[] m, byte[] secret) {
         byte[] secretAndR = new byte[2 * SEED_SIZE];
         byte[] r = new byte[SEED_SIZE];
         try {
-            hashes.finish(hashes.add(HashJob.sha3_512(m, hash(key), secretAndR)));
+            pke.hashes.finish(pke.hashes.add(HashJob.sha3_512(m, hash(key), secretAndR)));
+            System.arraycopy(secretAndR, 0, secret, 0, SEED_SIZE);
             System.arraycopy(secretAndR, SEED_SIZE, r, 0, SEED_SIZE);
-            pke.encrypt(key, m, r, vector, c);
-            return Arrays.copyOf(secretAndR, SEED_SIZE);
+            return pke.encrypt(key, m, r);
         } finally {
             Arrays.fill(secretAndR, (byte) 0);
             Arrays.fill(r, (byte) 0);
@@ -107,7 +126,7 @@ public final class MlKemOperation implements AutoCloseable {
     public byte[] encode(PrivateKeyMaterial key) {
         byte[] dk = new byte[p.decapsulationKeySize()];
         for (int i = 0; i < p.k; i++) {
-            kernel.byteEncode(12, key.sHat[i], dk, MlKemParameters.POLYNOMIAL_SIZE * i);
+            pke.kernel.byteEncode(12, key.sHat[i], dk, MlKemParameters.POLYNOMIAL_SIZE * i);
         }
         System.arraycopy(key.publicKey.ek, 0, dk, p.vectorSize(), p.encapsulationKeySize());
         System.arraycopy(hash(key.publicKey), 0, dk, dk.length - 2 * SEED_SIZE, SEED_SIZE);
@@ -132,7 +151,7 @@ public final class MlKemOperation implements AutoCloseable {
                     Reason.INCONSISTENT, "the ML-KEM private key holds a wrong hash of its public key");
         }
         short[][] sHat = Polynomials.allocate(p.k);
-        if (Polynomials.decodeVector(kernel, dk, sHat) != 0) {
+        if (Polynomials.decodeVector(pke.kernel, dk, sHat) != 0) {
             Polynomials.wipe(sHat);
             throw new EncodingException(
                     Reason.OUT_OF_RANGE, "the ML-KEM private key has a coefficient of 3329 or more");
@@ -156,9 +175,9 @@ public final class MlKemOperation implements AutoCloseable {
         byte[] hash = key.hash;
         if (hash == null) {
             hash = new byte[SEED_SIZE];
-            KeccakJob job = hashes.add(HashJob.sha3_256(key.ek, NOTHING, hash));
+            KeccakJob job = pke.hashes.add(HashJob.sha3_256(key.ek, NOTHING, hash));
             pke.matrix(key);
-            hashes.finish(job);
+            pke.hashes.finish(job);
             key.hash = hash;
         }
         return hash;
@@ -166,7 +185,11 @@ public final class MlKemOperation implements AutoCloseable {
 
     @Override
     public void close() {
-        hashes.wipe();
-        pke.wipe();
+        // Giving the space back twice would let two operations share it.
+        if (!closed) {
+            closed = true;
+            pke.wipe();
+            SPARES.setRelease(p.k - 2, pke);
+        }
     }
 }

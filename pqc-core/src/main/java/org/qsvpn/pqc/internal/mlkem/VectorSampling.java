@@ -13,13 +13,11 @@ import static org.qsvpn.pqc.internal.mlkem.VectorShapes.INTS;
 import static org.qsvpn.pqc.internal.mlkem.VectorShapes.LANES;
 import static org.qsvpn.pqc.internal.mlkem.VectorShapes.SIXTEEN_BYTES;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorShuffle;
+import org.qsvpn.pqc.internal.keccak.LittleEndian;
 
 /** The samplers of FIPS 203, 4.2.2, on vectors. */
 final class VectorSampling {
@@ -28,8 +26,6 @@ final class VectorSampling {
 
     /** The last group is loaded as 16 bytes, like every other. */
     static final int BLOCK_ROOM = 12 * GROUPS + 4;
-
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private static final VectorShuffle<Byte> SPREAD = VectorCodec.TWELVE_BITS.spread;
     private static final short[] RAISE = VectorCodec.TWELVE_BITS.raise;
@@ -54,7 +50,7 @@ final class VectorSampling {
     /** Takes candidates from a block whose word w is {@code words[first + w * stride]}. */
     static int uniformVartime(long[] words, int first, int stride, short[] aHat, int filled, byte[] block) {
         for (int w = 0; w < ScalarSampling.BLOCK_WORDS; w++) {
-            LONGS.set(block, Long.BYTES * w, words[first + w * stride]);
+            LittleEndian.putLong(block, Long.BYTES * w, words[first + w * stride]);
         }
         ShortVector raise = ShortVector.fromArray(EIGHT_SHORTS, RAISE, 0);
         ShortVector laneBits = ShortVector.fromArray(EIGHT_SHORTS, LANE_BITS, 0);

@@ -8,7 +8,6 @@ public final class Workspace {
     final long[] words;
     final long[] moreWords;
 
-    /** Only ever holds public bytes. */
     final byte[] block;
 
     Workspace(int words, int blockSize) {
@@ -21,5 +20,6 @@ public final class Workspace {
         Polynomials.wipe(polynomial);
         Arrays.fill(words, 0L);
         Arrays.fill(moreWords, 0L);
+        Arrays.fill(block, (byte) 0);
     }
 }

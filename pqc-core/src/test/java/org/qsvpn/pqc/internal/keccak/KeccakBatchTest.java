@@ -17,7 +17,9 @@ class KeccakBatchTest {
         for (KeccakKernel twin : twins) {
             long[] states = random.longs(25L * twin.width()).toArray();
             long[] before = states.clone();
-            twin.permute(states);
+            long[] scratch = new long[25];
+            twin.permute(states, scratch);
+            assertArrayEquals(new long[25], scratch);
             for (int i = 0; i < twin.width(); i++) {
                 long[] expected = instance(before, i);
                 PlainKeccak.permute(expected);

@@ -5,13 +5,17 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.qsvpn.pqc.Encapsulation;
 import org.qsvpn.pqc.EncodingException;
+import org.qsvpn.pqc.internal.keccak.HashJob;
 import org.qsvpn.pqc.internal.keccak.Keccak;
 import org.qsvpn.pqc.internal.keccak.KeccakBatch;
 import org.qsvpn.pqc.internal.keccak.KeccakKernel;
@@ -72,7 +76,7 @@ class MlKemOperationTest {
                 }
 
                 @Override
-                public void permute(long[] states) {
+                public void permute(long[] states, long[] scratch) {
                     Arrays.fill(states, ++blocks <= 100 ? -1L : 0L);
                 }
             };
@@ -81,17 +85,54 @@ class MlKemOperationTest {
     }
 
     @Test
-    void closingWipesTheHashStatesAndWipingWipesTheKey() {
-        KeccakBatch batch = new KeccakBatch(KECCAKS.get(1));
-        PrivateKeyMaterial key;
-        try (MlKemOperation operation = new MlKemOperation(MlKemParameters.ML_KEM_512, SCALAR, batch)) {
-            key = operation.keyGen(new SeededRandom(1).bytes(64));
-            assertFalse(Arrays.stream(batch.state()).allMatch(word -> word == 0));
+    void closingZeroesEveryArrayOfTheScratchSpace() throws ReflectiveOperationException {
+        MlKemParameters p = MlKemParameters.ML_KEM_512;
+        for (int twin = 0; twin < 2; twin++) {
+            KPke pke = new KPke(p, TWINS.get(twin), new KeccakBatch(KECCAKS.get(twin)));
+            try (MlKemOperation operation = new MlKemOperation(p, pke)) {
+                operation.decaps(operation.keyGen(new byte[64]), new SeededRandom(1).bytes(p.ciphertextSize()));
+                assertFalse(holdsOnlyZeros(pke));
+            }
+            assertTrue(holdsOnlyZeros(pke));
         }
-        assertTrue(Arrays.stream(batch.state()).allMatch(word -> word == 0));
-        key.wipe();
-        assertArrayEquals(new short[2][Plain.N], key.sHat);
-        assertArrayEquals(new byte[32], key.z);
+    }
+
+    @Test
+    void wipingZeroesTheKey() {
+        try (MlKemOperation operation = new MlKemOperation(MlKemParameters.ML_KEM_512)) {
+            PrivateKeyMaterial key = operation.keyGen(new SeededRandom(1).bytes(64));
+            key.wipe();
+            assertArrayEquals(new short[2][Plain.N], key.sHat);
+            assertArrayEquals(new byte[32], key.z);
+        }
+    }
+
+    @Test
+    void jobsThatAFailedOperationLeftBehindNeverRun() {
+        KPke pke = new KPke(MlKemParameters.ML_KEM_512, SCALAR, new KeccakBatch(KECCAKS.get(0)));
+        byte[] abandoned = new byte[32];
+        pke.hashes.add(HashJob.sha3_256(new byte[1], new byte[1], abandoned));
+        pke.wipe();
+        pke.keyGen(new byte[32], Polynomials.allocate(2));
+        assertArrayEquals(new byte[32], abandoned);
+    }
+
+    /** Walks all fields, so that it also sees an array that is added later. */
+    private static boolean holdsOnlyZeros(Object object) throws ReflectiveOperationException {
+        if (object == null || object instanceof Number) {
+            return object == null || ((Number) object).longValue() == 0;
+        }
+        boolean zeros = true;
+        for (int i = 0; object.getClass().isArray() && i < Array.getLength(object); i++) {
+            zeros &= holdsOnlyZeros(Array.get(object, i));
+        }
+        for (var field : object.getClass().getDeclaredFields()) {
+            if (!field.getType().isPrimitive() && !Modifier.isStatic(field.getModifiers())) {
+                field.setAccessible(true);
+                zeros &= holdsOnlyZeros(field.get(object));
+            }
+        }
+        return zeros;
     }
 
     private static int[] candidates(byte[] rho, int blocks) {
@@ -109,11 +150,13 @@ class MlKemOperationTest {
     private static String transcript(MlKemParameters p, MlKemKernel kernel, KeccakKernel keccak, int seed)
             throws EncodingException {
         SeededRandom random = new SeededRandom(seed);
-        try (MlKemOperation operation = new MlKemOperation(p, kernel, new KeccakBatch(keccak))) {
+        try (MlKemOperation operation = new MlKemOperation(p, new KPke(p, kernel, new KeccakBatch(keccak)))) {
             byte[] dk = operation.encode(operation.keyGen(random.bytes(64)));
             PrivateKeyMaterial key = operation.parse(dk);
-            byte[] c = new byte[p.ciphertextSize()];
-            byte[] sent = operation.encaps(PublicKeyMaterial.parse(p, key.publicKey.encoded()), random.bytes(32), c);
+            Encapsulation encapsulation =
+                    operation.encaps(PublicKeyMaterial.parse(p, key.publicKey.encoded()), random.bytes(32));
+            byte[] c = encapsulation.ciphertext();
+            byte[] sent = encapsulation.secret().exposeCopy();
             assertArrayEquals(sent, operation.decaps(key, c));
             byte[] rejection = operation.decaps(key, random.bytes(c.length));
             HexFormat hex = HexFormat.of();

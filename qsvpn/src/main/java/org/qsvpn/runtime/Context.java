@@ -15,12 +15,12 @@ record Context(
         PrivilegeDrop privileges,
         Restarts restarts,
         Vpn.Owner owner,
-        boolean holds) {
+        boolean mayHold) {
     static final String READY = "Initialization Sequence Completed";
 
     /** Waits if the management interface is to hold us. */
     void awaitRelease() throws Signalled, IOException, ConfigException {
-        if (holds) {
+        if (mayHold) {
             inbox.await(() -> {
                 management.awaitRelease();
                 return true;

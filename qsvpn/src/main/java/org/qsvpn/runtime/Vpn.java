@@ -3,11 +3,9 @@ package org.qsvpn.runtime;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.Config;
 import org.qsvpn.config.ConfigException;
-import org.qsvpn.config.ManagementOptions;
 import org.qsvpn.config.Note;
 import org.qsvpn.log.Log;
 import org.qsvpn.management.Managed;
@@ -67,10 +65,16 @@ public final class Vpn implements Managed {
         for (Note note : config.notes()) {
             note.logTo(log);
         }
-        Optional<ManagementOptions.Control> control = config.management().control();
-        boolean holds = control.isPresent() && control.get().hold();
+        boolean mayHold = config.management().control().isPresent(); // a controller may ask for a hold at any time
         Context context = new Context(
-                log, inbox, managed, new Prompts(managed), new PrivilegeDrop(config.process()), restarts, owner, holds);
+                log,
+                inbox,
+                managed,
+                new Prompts(managed),
+                new PrivilegeDrop(config.process()),
+                restarts,
+                owner,
+                mayHold);
         try {
             managed.state(State.CONNECTING, "");
             context.awaitRelease();

@@ -151,6 +151,7 @@ class OperationIT extends InLab {
                 "management server.sock unix",
                 "status status.log 1",
                 "status-version 2",
+                "metrics 127.0.0.1 9176",
                 "user nobody",
                 "script-security 3",
                 "auth-user-pass-verify /bin/true via-env");
@@ -172,7 +173,10 @@ class OperationIT extends InLab {
         }
         site.assertCarries(SERVER_IN_TUNNEL);
         lab.await("the status file", () -> lab.read("status.log").contains("CLIENT_LIST,client,192.0.2.2"));
-        assertContains(lab.server().run(QSVPN.path() + "  status"), "fully post-quantum");
+        assertContains(lab.server().run(QSVPN.path() + " status"), "fully post-quantum");
+        assertContains(
+                lab.server().run(Prerequisites.program("curl") + " -s --noproxy '*' http://127.0.0.1:9176/metrics"),
+                "X25519MLKEM768");
         try (Controller controller = new Controller(lab, "server.sock")) {
             controller.send("client-kill 0 HALT").await("SUCCESS");
         }

@@ -8,6 +8,8 @@ import java.util.Base64;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.Material;
 import org.qsvpn.config.read.KeyRequest;
+import org.qsvpn.files.Access;
+import org.qsvpn.files.AtomicFiles;
 import org.qsvpn.wire.AuthTokenKey;
 import org.qsvpn.wire.KeyFileException;
 import org.qsvpn.wire.StaticKey;
@@ -28,12 +30,7 @@ final class KeyMaker {
         };
         try {
             if (request.output().isPresent()) {
-                java.nio.file.Files.write(
-                        java.nio.file.Files.createFile(
-                                request.output().get(),
-                                java.nio.file.attribute.PosixFilePermissions.asFileAttribute(
-                                        java.nio.file.attribute.PosixFilePermissions.fromString("rw-------"))),
-                        text);
+                AtomicFiles.create(request.output().get(), text, Access.SECRET);
             } else {
                 System.out.writeBytes(text);
                 if (System.out.checkError()) {

@@ -23,9 +23,9 @@ class ConnectingBenchmark {
     private static final Duration LIMIT = Duration.ofSeconds(60);
 
     /** From starting the program; infinite if it is not up within the limit. */
-    private static CompletableFuture<Double> secondsToConnect(Rig rig, Program program) {
+    private static CompletableFuture<Double> secondsToConnect(Rig rig, Program program, String settings) {
         long began = System.nanoTime();
-        Daemon client = rig.client(program, "route-nopull");
+        Daemon client = rig.client(program, "route-nopull\n" + settings);
         return CompletableFuture.supplyAsync(
                 () -> {
                     boolean up = Lab.holdsWithin(LIMIT, () -> client.log().contains(Daemon.READY));
@@ -44,13 +44,32 @@ class ConnectingBenchmark {
                 median.put(
                         program,
                         1000
-                                * Table.median(Stream.generate(() ->
-                                                secondsToConnect(rig, program).join())
+                                * Table.median(Stream.generate(() -> secondsToConnect(rig, program, "")
+                                                .join())
                                         .limit(15)
                                         .toList()));
             }
         }
         Table.compare("Start to tunnel, median ms", median);
+    }
+
+    @Test
+    void overALinkWithDelay() throws IOException {
+        Map<Program, Double> seconds = new EnumMap<>(Program.class);
+        Map<Program, Double> datagrams = new EnumMap<>(Program.class);
+        for (Program program : Program.values()) {
+            try (Rig rig = new Rig(program, "")) {
+                secondsToConnect(rig, program, "").join(); // so that the server is not cold
+                Daemon detour = rig.relay(Detour.class, 100);
+                seconds.put(
+                        program,
+                        secondsToConnect(rig, program, "remote 127.0.0.1 " + Detour.PORT)
+                                .join());
+                datagrams.put(program, (double) detour.count("datagram"));
+            }
+        }
+        Table.compare("Start to tunnel with 100 ms of delay each way, s", seconds);
+        Table.compare("Datagrams sent for that", datagrams);
     }
 
     /** Trials overlap, a second apart, since they mostly wait. */
@@ -64,7 +83,7 @@ class ConnectingBenchmark {
                 rig.lab.dropOnWire("numgen random mod 100 lt " + percent);
                 List<CompletableFuture<Double>> trials = new ArrayList<>();
                 while (trials.size() < TRIALS) {
-                    trials.add(secondsToConnect(rig, program));
+                    trials.add(secondsToConnect(rig, program, ""));
                     Rig.pause(1);
                 }
                 List<Double> seconds =

@@ -25,15 +25,7 @@ class EnduranceBenchmark {
             long lines = rig.server.log().lines().count();
             for (int million = 0; million < 3; million++) {
                 Files.deleteIfExists(rig.lab.folder().resolve("go"));
-                Daemon pest = rig.lab
-                        .client()
-                        .spawn(
-                                Processes.java().toString(),
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                Pest.class.getName(),
-                                "1000000")
-                        .awaitLog("relaying");
+                Daemon pest = rig.relay(Pest.class, 1_000_000);
                 Daemon victim =
                         rig.client(OPENVPN, "remote 127.0.0.1 " + Pest.PORT).awaitReady();
                 rig.site.assertCarries(SERVER_IN_TUNNEL);

@@ -14,6 +14,7 @@ import org.qsvpn.lab.Lab;
 import org.qsvpn.lab.Program;
 import org.qsvpn.lab.Site;
 import org.qsvpn.testing.Prerequisites;
+import org.qsvpn.testing.Processes;
 
 /** A lab with a server that is up, set as someone who wants speed would set OpenVPN. */
 final class Rig implements AutoCloseable {
@@ -62,6 +63,18 @@ final class Rig implements AutoCloseable {
                         "sh",
                         "-c",
                         "for i in $(seq %d); do %s --config crowd.conf & done; wait".formatted(size, OPENVPN.path()));
+    }
+
+    /** Starts a program of this package on the client's host, and waits until it says "relaying". */
+    Daemon relay(Class<?> program, int argument) {
+        return lab.client()
+                .spawn(
+                        Processes.java().toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        program.getName(),
+                        "" + argument)
+                .awaitLog("relaying");
     }
 
     /** Returns the "end" part of iperf3's report. */

@@ -24,11 +24,18 @@ final class PrivilegeDrop {
     /** Looks the names up now, so that a wrong one is found before anything is changed. */
     PrivilegeDrop(ProcessOptions options) throws IOException {
         this.options = options;
-        boolean wanted = options.user().isPresent() || options.group().isPresent();
-        target = wanted
+        target = isWanted(options)
                 ? Privileges.of(options.user().orElse(null), options.group().orElse(null))
                 : null;
-        if (wanted && !isOpenToAll(Path.of(System.getProperty("java.home")))) {
+    }
+
+    private static boolean isWanted(ProcessOptions options) {
+        return options.user().isPresent() || options.group().isPresent();
+    }
+
+    /** Comes before anything reads the environment, which is when the JDK settles how it starts programs. */
+    static void prepareJdk(ProcessOptions options) throws IOException {
+        if (isWanted(options) && !isOpenToAll(Path.of(System.getProperty("java.home")))) {
             openJdkFiles();
         }
     }

@@ -50,6 +50,7 @@ public final class Vpn implements Managed {
 
     /** Returns after SIGTERM, with everything undone. If it throws, everything is undone too. */
     public void run() throws IOException, ConfigException {
+        PrivilegeDrop.prepareJdk(restarts.config().process());
         try (Management managed = Management.start(restarts.config(), log, this)) {
             management = managed;
             Signal signal;

@@ -27,12 +27,12 @@ public final class Site {
     }
 
     public void makeCa(String name) {
-        openssl("req -x509 %s -keyout %2$s.key -subj /CN=%2$s -out %2$s.crt".formatted(keyOptions, name));
+        openssl("req -x509 -days 365 %s -keyout %2$s.key -subj /CN=%2$s -out %2$s.crt".formatted(keyOptions, name));
     }
 
     public void issue(String name, String purpose, String ca, String moreOptions) {
         openssl(
-                ("req -x509 %s -keyout %2$s.key -subj /CN=%2$s -CA %3$s.crt -CAkey %3$s.key -out %2$s.crt -addext basicConstraints=CA:FALSE"
+                ("req -x509 -days 365 %s -keyout %2$s.key -subj /CN=%2$s -CA %3$s.crt -CAkey %3$s.key -out %2$s.crt -addext basicConstraints=CA:FALSE"
                                 + " -addext keyUsage=digitalSignature -addext extendedKeyUsage=%4$s %5$s")
                         .formatted(keyOptions, name, ca, purpose, moreOptions));
     }

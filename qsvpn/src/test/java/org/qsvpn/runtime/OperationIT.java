@@ -192,7 +192,7 @@ class OperationIT extends InLab {
                 .replaceAll("\\D", "")
                 .substring(0, 14);
         site.issue("server", "serverAuth", "ca", "-not_before 20200101000000Z -not_after " + end + "Z");
-        site.server(QSVPN).awaitLog("expires on");
+        site.server(QSVPN).awaitLog("CN=server expires on");
     }
 
     @Test

@@ -7,4 +7,8 @@ module org.qsvpn.tls {
     requires transitive org.qsvpn.x509;
 
     exports org.qsvpn.tls;
+    exports org.qsvpn.tls.jsse;
+
+    provides java.security.Provider with
+            org.qsvpn.tls.jsse.PqcTlsProvider;
 }

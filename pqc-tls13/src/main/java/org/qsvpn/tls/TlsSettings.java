@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -201,6 +202,26 @@ public final class TlsSettings {
     /** Returns the allowed cipher suites, best first. */
     public List<CipherSuite> cipherSuites() {
         return config.suites();
+    }
+
+    /** Returns what decides whether to trust a peer. */
+    public Optional<PeerVerifier> trust() {
+        return Optional.ofNullable(config.verifier());
+    }
+
+    /** Returns whether a server asks for the client's certificate. */
+    public ClientAuth clientAuth() {
+        return config.clientAuth();
+    }
+
+    /** Returns the application protocols, best first. */
+    public List<String> applicationProtocols() {
+        return config.protocols();
+    }
+
+    /** Returns what decides a server's application protocol in place of the list. */
+    public Optional<ProtocolChooser> protocolChooser() {
+        return Optional.ofNullable(config.protocolChooser());
     }
 
     Config config() {

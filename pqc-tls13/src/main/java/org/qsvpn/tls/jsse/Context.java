@@ -1,0 +1,66 @@
+package org.qsvpn.tls.jsse;
+
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.X509KeyManager;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+import org.qsvpn.tls.TlsSettings;
+
+/** What the connections of one initialised {@link SSLContext} share. */
+final class Context {
+    private final @Nullable ManagedKeys keys;
+    private final @Nullable X509TrustManager trustManager;
+    private final SessionCache clientSessions = new SessionCache(lifetime -> {});
+    private final SessionCache serverSessions = new SessionCache(this::issueTicketsFor);
+    private volatile TlsSettings settings;
+    private volatile @Nullable X509TrustManager systemTrust;
+
+    Context(TlsSettings settings, @Nullable X509KeyManager keyManager, @Nullable X509TrustManager trustManager) {
+        this.settings = settings;
+        this.keys = keyManager == null ? null : new ManagedKeys(keyManager);
+        this.trustManager = trustManager;
+    }
+
+    TlsSettings settings() {
+        return settings;
+    }
+
+    Optional<ManagedKeys> keys() {
+        return Optional.ofNullable(keys);
+    }
+
+    /** Returns the manager that was given to {@code init}. */
+    Optional<X509TrustManager> trustManager() {
+        return Optional.ofNullable(trustManager);
+    }
+
+    /** Returns a manager for the JDK's trust store, which is read on first use. */
+    X509TrustManager systemTrust() throws CertificateException {
+        X509TrustManager loaded = systemTrust;
+        if (loaded == null) {
+            try {
+                loaded = PathTrustManager.ofSystem();
+            } catch (GeneralSecurityException e) {
+                throw new CertificateException("cannot read the JDK's trust store: " + e.getMessage(), e);
+            }
+            systemTrust = loaded;
+        }
+        return loaded;
+    }
+
+    SessionCache clientSessions() {
+        return clientSessions;
+    }
+
+    SessionCache serverSessions() {
+        return serverSessions;
+    }
+
+    private synchronized void issueTicketsFor(Duration lifetime) {
+        settings = settings.withTicketsIssued(lifetime);
+    }
+}

@@ -1,0 +1,68 @@
+package org.qsvpn.tls.jsse;
+
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.time.Duration;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509KeyManager;
+import javax.net.ssl.X509TrustManager;
+import org.qsvpn.tls.TestPki;
+import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.Identity;
+
+/** Contexts and managers as programs make them. */
+final class Contexts {
+    static final char[] PASSWORD = "password".toCharArray();
+
+    private Contexts() {}
+
+    static SSLContext client(TestPki pki) {
+        return PqcTls.context(pki.clientSettings());
+    }
+
+    static SSLContext server(TestPki pki) {
+        return PqcTls.context(pki.serverSettings().withTicketsIssued(Duration.ofHours(1)));
+    }
+
+    static SSLContext managed(KeyManager keys, TrustManager trust) throws GeneralSecurityException {
+        return init(SSLContext.getInstance("TLS", new PqcTlsProvider()), keys, trust);
+    }
+
+    static SSLContext init(SSLContext context, KeyManager keys, TrustManager trust) throws GeneralSecurityException {
+        context.init(
+                keys == null ? null : new KeyManager[] {keys}, trust == null ? null : new TrustManager[] {trust}, null);
+        return context;
+    }
+
+    static KeyStore keyStore(Identity... identities) throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance("JKS");
+        store.load(null, null);
+        for (Identity identity : identities) {
+            store.setKeyEntry("key" + store.size(), identity.key().toJca(), PASSWORD, JcaForms.of(identity.chain()));
+        }
+        return store;
+    }
+
+    static X509KeyManager keys(String algorithm, Identity... identities) throws GeneralSecurityException, IOException {
+        KeyManagerFactory factory = algorithm.equals("PQC")
+                ? KeyManagerFactory.getInstance(algorithm, new PqcTlsProvider())
+                : KeyManagerFactory.getInstance(algorithm);
+        factory.init(keyStore(identities), PASSWORD);
+        return (X509KeyManager) factory.getKeyManagers()[0];
+    }
+
+    static X509TrustManager trust(String algorithm, Certificate ca) throws GeneralSecurityException, IOException {
+        KeyStore store = keyStore();
+        store.setCertificateEntry("ca", ca.toJca());
+        TrustManagerFactory factory = algorithm.equals("PQC")
+                ? TrustManagerFactory.getInstance(algorithm, new PqcTlsProvider())
+                : TrustManagerFactory.getInstance(algorithm);
+        factory.init(store);
+        return (X509TrustManager) factory.getTrustManagers()[0];
+    }
+}

@@ -16,4 +16,6 @@ module org.qsvpn {
             info.picocli;
     opens org.qsvpn.cli.main to
             info.picocli;
+    opens org.qsvpn.cli.tls to
+            info.picocli;
 }

@@ -14,6 +14,7 @@ import org.qsvpn.cli.authority.RenewCommand;
 import org.qsvpn.cli.check.CheckCommand;
 import org.qsvpn.cli.demo.DemoCommand;
 import org.qsvpn.cli.status.StatusCommand;
+import org.qsvpn.cli.tls.TlsCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -42,7 +43,8 @@ final class Commands {
             RenewCommand.class,
             CheckCommand.class,
             DemoCommand.class,
-            StatusCommand.class);
+            StatusCommand.class,
+            TlsCommand.class);
 
     private Commands() {}
 

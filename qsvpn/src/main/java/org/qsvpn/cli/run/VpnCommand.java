@@ -6,12 +6,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.qsvpn.cli.CommandFailure;
+import org.qsvpn.cli.Signals;
 import org.qsvpn.config.Config;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.read.ConfigReader;
 import org.qsvpn.config.read.KeyRequest;
 import org.qsvpn.linux.Platform;
 import org.qsvpn.log.Log;
+import org.qsvpn.management.Signal;
 import org.qsvpn.runtime.Vpn;
 
 /** {@code qsvpn FILE} and {@code qsvpn --config FILE [--directive ARG...]}. */
@@ -47,7 +49,7 @@ public final class VpnCommand implements Vpn.Owner {
         Config config = ConfigReader.read(arguments, HERE);
         try (Log log = Log.open(config.log())) {
             Vpn vpn = new Vpn(config, log, this);
-            Signals.deliverTo(vpn);
+            deliverSignalsTo(vpn);
             try {
                 if (config.process().pidFile().isPresent()) {
                     Files.writeString(
@@ -65,6 +67,13 @@ public final class VpnCommand implements Vpn.Owner {
             log.info("Exiting");
             return 0;
         }
+    }
+
+    private static void deliverSignalsTo(Vpn vpn) {
+        for (Signal signal : Signal.values()) {
+            Signals.on(signal.name().substring("SIG".length()), () -> vpn.signal(signal));
+        }
+        Signals.on("INT", () -> vpn.signal(Signal.SIGTERM));
     }
 
     @Override

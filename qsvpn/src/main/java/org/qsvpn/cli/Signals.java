@@ -1,37 +1,28 @@
-package org.qsvpn.cli.run;
+package org.qsvpn.cli;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.management.Signal;
-import org.qsvpn.runtime.Vpn;
 
 /**
- * Hands the process's signals to the VPN. Only {@code sun.misc.Signal} tells them apart, and it is reached by
+ * Hands the process's signals to a command. Only {@code sun.misc.Signal} tells them apart, and it is reached by
  * reflection because naming it draws a compiler warning that cannot be suppressed.
  */
-final class Signals implements InvocationHandler {
-    private final Vpn vpn;
-    private final Signal meaning;
+public final class Signals implements InvocationHandler {
+    private final Runnable action;
 
-    private Signals(Vpn vpn, Signal meaning) {
-        this.vpn = vpn;
-        this.meaning = meaning;
+    private Signals(Runnable action) {
+        this.action = action;
     }
 
-    static void deliverTo(Vpn vpn) {
-        for (Signal signal : Signal.values()) {
-            new Signals(vpn, signal).handle(signal.name().substring("SIG".length()));
-        }
-        new Signals(vpn, Signal.SIGTERM).handle("INT");
-    }
-
-    private void handle(String name) {
+    /** Runs {@code action}, on a thread of its own, at each signal of this name, such as {@code HUP}. */
+    public static void on(String name, Runnable action) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            Object proxy = Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handler}, this);
+            Object proxy = Proxy.newProxyInstance(
+                    Signals.class.getClassLoader(), new Class<?>[] {handler}, new Signals(action));
             signal.getMethod("handle", signal, handler)
                     .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
         } catch (ReflectiveOperationException refused) {
@@ -45,7 +36,7 @@ final class Signals implements InvocationHandler {
         if (method.getDeclaringClass() == Object.class) {
             return method.invoke(this, arguments);
         }
-        vpn.signal(meaning);
+        action.run();
         return null;
     }
 }

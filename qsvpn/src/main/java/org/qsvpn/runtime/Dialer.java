@@ -50,9 +50,8 @@ final class Dialer implements AutoCloseable {
     }
 
     private static Secret basicLogin(Material source) throws ConfigException {
-        UserPassword login = UserPassword.read(source);
-        try (Secret password =
-                login.password().orElseThrow(() -> source.error("there is no password; put it on the second line"))) {
+        UserPassword login = UserPassword.readWhole(source);
+        try (Secret password = login.password().orElseThrow()) {
             byte[] user = (login.user() + ":").getBytes(StandardCharsets.UTF_8);
             byte[] secret = password.exposeCopy();
             byte[] both = Arrays.copyOf(user, user.length + secret.length);

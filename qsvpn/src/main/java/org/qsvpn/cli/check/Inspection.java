@@ -21,7 +21,6 @@ import org.qsvpn.config.HttpProxy;
 import org.qsvpn.config.Location;
 import org.qsvpn.config.Login;
 import org.qsvpn.config.ManagementOptions;
-import org.qsvpn.config.Material;
 import org.qsvpn.config.Note;
 import org.qsvpn.config.ProcessOptions;
 import org.qsvpn.config.ScriptOptions;
@@ -116,15 +115,18 @@ final class Inspection {
     }
 
     private void client(ClientOptions client) {
-        client.login().flatMap(Login::source).ifPresent(this::login);
+        client.login().flatMap(Login::source).ifPresent(file -> attempt(() -> discard(UserPassword.read(file))));
         for (Connection connection : client.connections()) {
             attempt(() -> Wrappings.load(connection.link().wrapping(), false));
-            connection.proxy().flatMap(HttpProxy::login).ifPresent(this::login);
+            connection
+                    .proxy()
+                    .flatMap(HttpProxy::login)
+                    .ifPresent(file -> attempt(() -> discard(UserPassword.readWhole(file))));
         }
     }
 
-    private void login(Material source) {
-        attempt(() -> UserPassword.read(source).password().ifPresent(Secret::close));
+    private static void discard(UserPassword login) {
+        login.password().ifPresent(Secret::close);
     }
 
     private void script(ScriptOptions.Hook hook, ScriptOptions.Script script) {
@@ -145,6 +147,7 @@ final class Inspection {
         if (process.user().isPresent() || process.group().isPresent()) {
             attempt(() ->
                     Privileges.of(process.user().orElse(null), process.group().orElse(null)));
+            attempt(() -> notes.addAll(DroppedAccess.notes(config, origin)));
         }
         process.pidFile().ifPresent(file -> output("writepid", file));
         config.log().file().ifPresent(file -> output("log", file));

@@ -21,4 +21,13 @@ public record UserPassword(String user, Optional<Secret> password) {
             return new UserPassword(user, lines.isEmpty(1) ? Optional.empty() : Optional.of(lines.secret(1)));
         }
     }
+
+    /** As {@link #read}, where nobody can be asked for a missing password. */
+    public static UserPassword readWhole(Material source) throws ConfigException {
+        UserPassword login = read(source);
+        if (login.password().isEmpty()) {
+            throw source.error("there is no password; put it on the second line");
+        }
+        return login;
+    }
 }

@@ -31,6 +31,7 @@ class CheckCommandTest {
     @BeforeAll
     static void found() throws Exception {
         TestSite.withAlice(site);
+        Files.copy(site.resolve("server/crl.pem"), site.resolve("authority/crl.pem"));
         Files.writeString(site.resolve("empty"), "");
         Files.writeString(site.resolve("right"), "sesame\r\n");
         Files.writeString(site.resolve("wrong"), "barley\n");
@@ -91,6 +92,9 @@ class CheckCommandTest {
             alice.ovpn  | --auth-user-pass empty            | 1 | there is no user name
             alice.ovpn  | --tls-crypt-v2 server/tls-crypt-v2.key | 1 | server
             alice.ovpn  | --cert server/server.crt --key server/server.key | 0 | was not made for a client
+            alice.ovpn  | --proto tcp --http-proxy proxy 3128 right | 1 | there is no password
+            server.conf | --client-config-dir authority     | 1 | cannot search
+            server.conf | --crl-verify authority/crl.pem    | 0 | a revocation would take a restart
             absent.conf | --verb 3                          | 1 | no such file
             """)
     void tellsWhetherItWouldRunAndWhy(String file, String directives, int status, String remark) {

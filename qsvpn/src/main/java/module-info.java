@@ -14,6 +14,8 @@ module org.qsvpn {
 
     opens org.qsvpn.cli to
             info.picocli;
+    opens org.qsvpn.cli.pki to
+            info.picocli;
     opens org.qsvpn.cli.main to
             info.picocli;
     opens org.qsvpn.cli.tls to

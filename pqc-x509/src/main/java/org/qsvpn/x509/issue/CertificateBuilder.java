@@ -237,6 +237,9 @@ public final class CertificateBuilder {
         if (!issuer.isCa() && issuer.version() == 3) {
             throw new IllegalArgumentException(issuer + " is not a CA");
         }
+        if (ca && issuer.maxPathLength().orElse(1) == 0 && !subject.equals(issuer.subject())) {
+            throw new IllegalArgumentException("the path length of " + issuer + " allows no CA below it");
+        }
         Signing.checkIssuer(issuer, issuerKey, KeyUsage.KEY_CERT_SIGN);
         List<Extension> extensions = profile();
         extensions.add(Signing.authorityKeyId(issuer, issuerKey));

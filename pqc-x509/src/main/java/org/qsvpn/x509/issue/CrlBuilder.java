@@ -47,6 +47,10 @@ public final class CrlBuilder {
 
     /** Starts the successor of a list, with its entries and the next number. The caller vouches for that list. */
     public static CrlBuilder after(Crl previous) {
+        // A delta or a partition holds only some of the entries, yet its successor would claim to hold all.
+        if (previous.extensions().stream().anyMatch(Extension::isCritical)) {
+            throw new IllegalArgumentException(previous + " has a critical extension, so it may not be complete");
+        }
         CrlBuilder builder =
                 create().number(previous.number().orElse(BigInteger.ZERO).add(BigInteger.ONE));
         previous.revocations().forEach(builder::revoke);

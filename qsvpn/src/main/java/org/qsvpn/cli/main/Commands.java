@@ -13,6 +13,7 @@ import org.qsvpn.cli.authority.InitCommand;
 import org.qsvpn.cli.authority.RenewCommand;
 import org.qsvpn.cli.check.CheckCommand;
 import org.qsvpn.cli.demo.DemoCommand;
+import org.qsvpn.cli.pki.PkiCommand;
 import org.qsvpn.cli.status.StatusCommand;
 import org.qsvpn.cli.tls.TlsCommand;
 import picocli.CommandLine;
@@ -44,6 +45,7 @@ final class Commands {
             CheckCommand.class,
             DemoCommand.class,
             StatusCommand.class,
+            PkiCommand.class,
             TlsCommand.class);
 
     private Commands() {}

@@ -68,8 +68,10 @@ final class Bundle implements AutoCloseable {
         if (key == null && options.encrypts()) {
             throw new CommandFailure("there is no private key to encrypt");
         }
-        byte[] open =
-                parts.stream().map(part -> part.pem().get()).collect(Collectors.joining()).getBytes(US_ASCII);
+        byte[] open = parts.stream()
+                .map(part -> part.pem().get())
+                .collect(Collectors.joining())
+                .getBytes(US_ASCII);
         byte[] secret = key == null ? new byte[0] : options.pem(key);
         byte[] all = ByteBuffer.allocate(open.length + secret.length)
                 .put(open)

@@ -35,8 +35,11 @@ class PkiCommandTest {
     private Processes.Result run(String command) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        String[] words = Pattern.compile("'([^']*)'|\\S+").matcher(command).results()
-                .map(word -> word.group(1) == null ? word.group() : word.group(1)).toArray(String[]::new);
+        String[] words = Pattern.compile("'([^']*)'|\\S+")
+                .matcher(command)
+                .results()
+                .map(word -> word.group(1) == null ? word.group() : word.group(1))
+                .toArray(String[]::new);
         int status = new CommandLine(new PkiCommand())
                 .registerConverter(Path.class, folder::resolve)
                 .setOut(new PrintWriter(out))
@@ -71,7 +74,10 @@ class PkiCommandTest {
         folder = empty;
         Files.writeString(folder.resolve("password.txt"), "correct horse\n");
         List<String> examples = Files.readString(Prerequisites.checkout().resolve("docs/pki.md"))
-                .replace("\\\n", "").lines().filter(line -> line.startsWith("qsvpn pki ")).toList();
+                .replace("\\\n", "")
+                .lines()
+                .filter(line -> line.startsWith("qsvpn pki "))
+                .toList();
         assertEquals(23, examples.size());
         examples.forEach(line -> succeed(line.substring("qsvpn pki ".length())));
     }
@@ -86,7 +92,8 @@ class PkiCommandTest {
     @Test
     void secretsArePrivateAndNothingIsOverwrittenUnasked() throws IOException {
         for (String secret : List.of("ca.key", "vpn-java.der", "vpn.p12", "plain.key")) {
-            assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve(secret))));
+            assertEquals(
+                    "rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve(secret))));
         }
         succeed("genkey -o spare.key");
         String before = read("spare.key");
@@ -137,7 +144,8 @@ class PkiCommandTest {
     @Test
     void updatingAListKeepsItsEntriesAndChecksWhoseTheyAre() throws IOException {
         succeed("crl --update ca.crl --serial 0x0A:0B -o next.crl" + CA);
-        JsonNode next = new ObjectMapper().readTree(succeed("show --json next.crl")).get(0);
+        JsonNode next =
+                new ObjectMapper().readTree(succeed("show --json next.crl")).get(0);
         assertEquals(3, next.get("number").asInt());
         assertEquals("key-compromise", next.at("/revoked/0/reason").asText());
         assertEquals("A0B", next.at("/revoked/1/serial").asText());
@@ -174,7 +182,9 @@ class PkiCommandTest {
     void convertingKeepsTheKey() throws IOException {
         succeed("convert vpn.key --new-password-file password.txt -o locked.key");
         assertTrue(read("locked.key").startsWith("-----BEGIN ENCRYPTED PRIVATE KEY"));
-        assertEquals(succeed("pubkey vpn.crt").repeat(3), succeed("pubkey vpn-java.der plain.key locked.key --password-file password.txt"));
+        assertEquals(
+                succeed("pubkey vpn.crt").repeat(3),
+                succeed("pubkey vpn-java.der plain.key locked.key --password-file password.txt"));
         assertFails(1, "the password is wrong", "pubkey vpn.p12 --password-file ca.key");
         assertFails(1, "DER holds one thing", "convert ca.crt vpn.crt --to der -o both.der");
     }

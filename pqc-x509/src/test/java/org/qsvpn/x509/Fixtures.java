@@ -1,8 +1,13 @@
 package org.qsvpn.x509;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.function.Executable;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.x509.issue.CertificateBuilder;
 import org.qsvpn.x509.keys.KeyType;
@@ -17,6 +22,12 @@ public final class Fixtures {
 
     public static String text(Secret pem) {
         return new String(pem.exposeCopy(), StandardCharsets.US_ASCII);
+    }
+
+    /** Asserts a checked refusal whose message names the cause. */
+    public static void assertRefused(String cause, Executable attempt) {
+        String message = assertThrows(GeneralSecurityException.class, attempt).getMessage();
+        assertTrue(message.contains(cause), message);
     }
 
     public static Party root(String name) {

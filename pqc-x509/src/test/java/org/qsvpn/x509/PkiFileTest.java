@@ -1,0 +1,127 @@
+package org.qsvpn.x509;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.qsvpn.x509.Fixtures.assertRefused;
+
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.qsvpn.pqc.EncodingException;
+import org.qsvpn.pqc.internal.der.Der;
+import org.qsvpn.x509.Fixtures.Party;
+
+/** Files as people save them, and what is said of those that cannot be read. */
+class PkiFileTest {
+    private static final Party ROOT = Fixtures.root("root");
+    private static final Party CA = ROOT.ca("ca", builder -> builder);
+    private static final Party LEAF = CA.server("leaf", "example.org");
+    private static final String KEY = Fixtures.text(LEAF.key().toPem());
+    private static final String PEM = LEAF.certificate().toPem();
+    private static final String CLEAN =
+            KEY + PEM + CA.certificate().toPem() + ROOT.certificate().toPem();
+
+    private static PkiFile parse(String text) throws EncodingException {
+        return PkiFile.parse(text.getBytes(UTF_8));
+    }
+
+    @Test
+    void untidyTextGivesTheSameIdentity() throws Exception {
+        List<String> texts = List.of(
+                CLEAN,
+                "\uFEFF" + CLEAN,
+                CLEAN.strip(),
+                CLEAN.replace("\n", "\r\n"),
+                CLEAN.replace("\n", "\r"),
+                CLEAN.replace("\n", " "),
+                CLEAN.replace("\n", "\\n"),
+                CLEAN.replace("\n", " \t\n\n"),
+                CLEAN.indent(4),
+                CLEAN.replaceAll("([\\w+/]{20})", "$1\n"),
+                CLEAN.replace("-----BEGIN", "Certificate:\n    Subject: CN=Zoë\n-----BEGIN"),
+                "0 s:CN=leaf\n" + CLEAN + "trailing words",
+                Fixtures.text(ROOT.key().toPem()).replaceAll("(?m)^", "# ") + CLEAN,
+                ROOT.certificate().toPem() + PEM + KEY + CA.certificate().toPem() + PEM);
+        for (String text : texts) {
+            for (Charset charset : List.of(UTF_8, UTF_16, UTF_16LE, UTF_16BE)) {
+                Identity identity = PkiFile.parse(text.getBytes(charset)).identity();
+                assertEquals(List.of(LEAF.certificate(), CA.certificate(), ROOT.certificate()), identity.chain());
+            }
+        }
+    }
+
+    @Test
+    void readsDerAndBareBase64() throws Exception {
+        byte[] der = LEAF.certificate().encoded();
+        for (byte[] content : List.of(
+                der, Der.join(der, new byte[] {'\n'}), Base64.getMimeEncoder().encode(der))) {
+            assertEquals(LEAF.certificate(), PkiFile.parse(content).certificate());
+        }
+    }
+
+    @Test
+    void aBlockInsideACertificateIsNotTakenForIt() throws Exception {
+        Extension smuggled = Extension.of("2.999.1", false, Der.octetString(("\n" + PEM).getBytes(US_ASCII)));
+        Certificate outer =
+                CA.server("outer", builder -> builder.extension(smuggled)).certificate();
+        assertEquals(List.of(outer), PkiFile.parse(outer.encoded()).certificates());
+    }
+
+    @Test
+    void namesWhatIsWrongWithAFile() {
+        assertRefused("it is empty", () -> parse(""));
+        assertRefused("neither DER nor PEM", () -> parse("<html>404</html>").certificate());
+        assertRefused("line 2: the CERTIFICATE block has no END line", () -> parse("\n" + PEM.substring(0, 900)));
+        assertRefused("base64 of the CERTIFICATE block is damaged", () -> parse(PEM.replaceFirst("\nM", "\n!")));
+        assertRefused("no private key, only a certificate", () -> parse(PEM).privateKey());
+        assertRefused("2 private keys", () -> parse(KEY + KEY).privateKey());
+        assertRefused(
+                "OPENSSH PRIVATE KEY",
+                () -> parse(KEY.replace("PRIVATE", "OPENSSH PRIVATE")).privateKey());
+        assertRefused(
+                "private key does not match the certificate of CN=ca",
+                () -> parse(KEY + CA.certificate().toPem()).identity());
+    }
+
+    @Test
+    void noMessageQuotesAKey() {
+        String body = KEY.lines().toList().get(1);
+        for (String damaged : List.of(
+                KEY.replaceFirst("KEY-----\n", "KEY"),
+                KEY.replace(body, body + "!"),
+                KEY.replace(body, body + "AAAA"))) {
+            String message = assertThrows(
+                            EncodingException.class, () -> parse(damaged).privateKey())
+                    .getMessage();
+            assertFalse(message.contains(body.substring(0, 8)) || message.contains(body.substring(40, 48)), message);
+        }
+    }
+
+    @Test
+    void asksForAPasswordOnlyWhenOneIsNeededAndWipesIt(@TempDir Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("key"), CLEAN);
+        PkiFile.readAsking(file, () -> {
+                    throw new AssertionError("asked");
+                })
+                .close();
+        Files.writeString(file, PEM + Fixtures.text(LEAF.key().toEncryptedPem("pässword".toCharArray())));
+        assertEquals(LEAF.certificate(), PkiFile.read(file).certificate());
+        assertRefused("needs a password", () -> PkiFile.read(file).privateKey());
+        char[] typed = "pässword".toCharArray();
+        assertEquals(
+                LEAF.certificate(),
+                PkiFile.readAsking(file, () -> typed).identity().certificate());
+        assertArrayEquals(new char[typed.length], typed);
+    }
+}

@@ -1,13 +1,9 @@
 package org.qsvpn.kat.jmh;
 
 import java.nio.ByteBuffer;
-import java.util.List;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.Credential;
 import org.qsvpn.tls.TlsEngine;
 import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.TlsSettings;
-import org.qsvpn.x509.path.PathValidator;
 
 /** Our engine through its own API. */
 final class EngineStack implements TlsStack {
@@ -16,11 +12,8 @@ final class EngineStack implements TlsStack {
     private final ByteBuffer nothing = ByteBuffer.allocate(0);
     private final TlsSettings settings;
 
-    EngineStack(ServerPki pki, CipherSuite suite) {
-        settings = TlsSettings.defaults()
-                .withCipherSuites(List.of(suite))
-                .withCredentials(Credential.of(pki.server()))
-                .withTrust(PathValidator.trusting(List.of(pki.ca())));
+    EngineStack(TlsSettings settings) {
+        this.settings = settings;
     }
 
     @Override

@@ -25,7 +25,7 @@ final class JsseStack implements TlsStack {
     private final String group;
     private int port;
 
-    private JsseStack(SSLContext context, CipherSuite suite, String group) {
+    JsseStack(SSLContext context, CipherSuite suite, String group) {
         this.context = context;
         this.suite = suite;
         this.group = group;

@@ -29,7 +29,7 @@ public class TlsBulkBenchmark {
     /** What both put in one record: the JDK's are a little short of the limit. */
     private static final int SIZE = 16_000;
 
-    @Param({"JDK", "TlsEngine"})
+    @Param({"JDK", "PQCTLS", "TlsEngine"})
     public String stack;
 
     @Param({"TLS_AES_256_GCM_SHA384", "TLS_CHACHA20_POLY1305_SHA256"})

@@ -23,7 +23,7 @@ import org.qsvpn.tls.CipherSuite;
 @Warmup(iterations = 20, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class TlsHandshakeBenchmark {
-    @Param({"JDK", "TlsEngine"})
+    @Param({"JDK", "PQCTLS", "TlsEngine"})
     public String stack;
 
     private TlsStack tls;

@@ -3,9 +3,14 @@ package org.qsvpn.kat.jmh;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.Kernels;
 import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.Credential;
+import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.jsse.PqcTls;
+import org.qsvpn.x509.path.PathValidator;
 
 /** A TLS implementation with a CA and a server certificate, whose client and server run on one thread in memory. */
 interface TlsStack {
@@ -30,8 +35,14 @@ interface TlsStack {
             return JsseStack.jdk(ServerPki.of("P-256"), suite);
         }
         Kernels.warmUp();
+        ServerPki pki = ServerPki.of("ML-DSA-65");
+        TlsSettings settings = TlsSettings.defaults()
+                .withCipherSuites(List.of(suite))
+                .withCredentials(Credential.of(pki.server()))
+                .withTrust(PathValidator.trusting(List.of(pki.ca())));
         return switch (name) {
-            case "TlsEngine" -> new EngineStack(ServerPki.of("ML-DSA-65"), suite);
+            case "PQCTLS" -> new JsseStack(PqcTls.context(settings), suite, "X25519MLKEM768");
+            case "TlsEngine" -> new EngineStack(settings);
             default -> throw new IllegalArgumentException("no TLS stack is named " + name);
         };
     }

@@ -48,7 +48,7 @@ public final class Certificate {
         signed = new Signed(encoded, MAX_SIZE);
         DerReader fields = signed.fields();
         version = readVersion(fields);
-        serialNumber = fields.integer();
+        serialNumber = Signed.number(fields);
         signed.readAlgorithm(fields);
         AlgorithmIdentifier.read(signed.algorithm());
         issuer = Name.read(fields);

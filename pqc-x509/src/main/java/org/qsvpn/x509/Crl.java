@@ -54,11 +54,11 @@ public final class Crl {
         extensions = Extension.readAll(fields.optional(Tag.constructed(0)));
         fields.end();
         Optional<Extension> numbered = Extension.find(extensions, Oids.CRL_NUMBER);
-        number = numbered.isPresent() ? numbered.get().reader().integer() : null;
+        number = numbered.isPresent() ? Signed.number(numbered.get().reader()) : null;
     }
 
     private static Revocation readEntry(DerReader fields, Set<String> critical) throws EncodingException {
-        BigInteger serialNumber = fields.integer();
+        BigInteger serialNumber = Signed.number(fields);
         Instant date = fields.time();
         Revocation.Reason reason = Revocation.Reason.UNSPECIFIED;
         for (Extension extension : Extension.readAll(fields.hasMore() ? fields : null)) {

@@ -207,6 +207,11 @@ public final class PkiFile implements AutoCloseable {
         return only(Content.PRIVATE_KEY, PrivateKeyInfo::parse);
     }
 
+    /** Returns the public keys that stand by themselves, in the file's order, at least one. */
+    public List<PublicKeyInfo> publicKeys() throws EncodingException {
+        return all(Content.PUBLIC_KEY, der -> PublicKeyInfo.parse(der.exposeCopy()));
+    }
+
     /** Returns the public key of the private key, or else the bare one, or the request's, or the first certificate's. */
     public PublicKeyInfo publicKey() throws EncodingException {
         if (has(Content.PRIVATE_KEY)) {

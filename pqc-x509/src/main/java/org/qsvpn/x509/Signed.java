@@ -1,5 +1,6 @@
 package org.qsvpn.x509;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.BadSignatureException;
@@ -11,6 +12,8 @@ import org.qsvpn.x509.keys.SigningScheme;
 
 /** The envelope of a certificate, CRL or request: the bytes as received, an algorithm and a signature. */
 final class Signed {
+    private static final int MAX_NUMBER_SIZE = 128;
+
     private final byte[] encoded;
     private final int bodyStart;
     private final int bodyEnd;
@@ -46,6 +49,16 @@ final class Signed {
             throw new EncodingException(
                     EncodingException.Reason.INCONSISTENT, "it names two different signature algorithms");
         }
+    }
+
+    /** Reads a serial or CRL number. RFC 5280 allows 20 bytes; printing a huge one in decimal would take minutes. */
+    static BigInteger number(DerReader fields) throws EncodingException {
+        BigInteger number = fields.integer();
+        if (number.bitLength() >= MAX_NUMBER_SIZE * Byte.SIZE) {
+            throw new EncodingException(
+                    EncodingException.Reason.LIMIT_EXCEEDED, "a serial or CRL number has more than 128 bytes");
+        }
+        return number;
     }
 
     SigningScheme scheme() throws EncodingException {

@@ -5,9 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.math.BigInteger;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -18,9 +21,11 @@ import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.internal.der.Der;
 import org.qsvpn.x509.Fixtures.Party;
 import org.qsvpn.x509.PkiFile.Content;
+import org.qsvpn.x509.internal.Oids;
 import org.qsvpn.x509.issue.CertificateBuilder;
 import org.qsvpn.x509.keys.KeyType;
 import org.qsvpn.x509.keys.PrivateKeyInfo;
+import org.qsvpn.x509.keys.SigningScheme;
 
 /** The limits of the readers. Those of the validator are in its own package. */
 class LimitsTest {
@@ -52,6 +57,19 @@ class LimitsTest {
         assertLimit("1 MiB", () -> Certificate.parse(new byte[(1 << 20) + 1]));
         assertLimit("1 MiB", () -> CertificateRequest.parse(new byte[(1 << 20) + 1]));
         assertLimit("16 KiB", () -> Name.parse(new byte[(16 << 10) + 1]));
+    }
+
+    @Test
+    void serialAndCrlNumbers() {
+        BigInteger huge = BigInteger.ONE.shiftLeft(1023);
+        byte[] scheme = SigningScheme.ED25519.encoded();
+        byte[] start = Der.join(scheme, Name.of("CN=a").encoded(), Der.time(Instant.EPOCH));
+        UnaryOperator<byte[]> signed = body -> Der.sequence(Der.sequence(body), scheme, Der.bitString(new byte[0]));
+        byte[] entries = Der.sequence(Der.sequence(Der.integer(huge), Der.time(Instant.EPOCH)));
+        byte[] number = Extension.of(Oids.CRL_NUMBER, false, Der.integer(huge)).encoded();
+        assertLimit("128 bytes", () -> Certificate.parse(signed.apply(Der.integer(huge))));
+        assertLimit("128 bytes", () -> Crl.parse(signed.apply(Der.join(start, entries))));
+        assertLimit("128 bytes", () -> Crl.parse(signed.apply(Der.join(start, Der.explicit(0, Der.sequence(number))))));
     }
 
     @Test

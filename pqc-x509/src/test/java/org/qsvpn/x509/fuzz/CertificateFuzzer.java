@@ -36,6 +36,8 @@ public final class CertificateFuzzer {
         X509Certificate view = certificate.toJca();
         Attempt.assertOneLine(
                 Arrays.asList(view.getSigAlgName(), view.getPublicKey().getAlgorithm()));
+        view.getSubjectX500Principal();
+        view.getIssuerX500Principal();
         view.getSubjectUniqueID();
         view.getSubjectAlternativeNames();
         Attempt.run(view::getIssuerAlternativeNames);

@@ -47,8 +47,8 @@ final class Bundle implements AutoCloseable {
                     parts.add(new Part(request::toPem, request::encoded));
                 }
                 case PUBLIC_KEY -> {
-                    PublicKeyInfo publicKey = file.publicKey();
-                    parts.add(new Part(publicKey::toPem, publicKey::encoded));
+                    List<PublicKeyInfo> keys = file.has(content) ? file.publicKeys() : List.of(file.publicKey());
+                    keys.forEach(each -> parts.add(new Part(each::toPem, each::encoded)));
                 }
                 case PRIVATE_KEY -> {
                     if (key != null) {

@@ -80,7 +80,7 @@ final class ConvertCommand extends Subcommand {
         output.checkFree();
         try (Bundle bundle = new Bundle()) {
             for (Path file : files) {
-                boolean wantsKey = only == null || only == Content.PRIVATE_KEY;
+                boolean wantsKey = only == null || only == Content.PRIVATE_KEY || only == Content.PUBLIC_KEY;
                 try (PkiFile content =
                         wantsKey ? passwords.source().open(file) : Inputs.openPublic(file, passwords.source())) {
                     bundle.add(content, only == null ? Inputs.contentsOf(content) : List.of(only));

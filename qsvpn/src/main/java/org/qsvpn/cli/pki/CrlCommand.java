@@ -3,7 +3,9 @@ package org.qsvpn.cli.pki;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -103,7 +105,8 @@ final class CrlCommand extends Subcommand {
             crl = (lifetime == null ? builder : builder.validFor(lifetime)).sign(ca.certificate(), ca.key());
         }
         if (previous != null && !output.isFile()) {
-            AtomicFiles.replace(previous, crl.toPem().getBytes(US_ASCII), Access.PUBLIC);
+            AtomicFiles.replace(
+                    previous, isDer(previous) ? crl.encoded() : crl.toPem().getBytes(US_ASCII), Access.PUBLIC);
         } else {
             output.write(crl.toPem(), out());
         }
@@ -127,6 +130,13 @@ final class CrlCommand extends Subcommand {
             throw new CommandFailure(file + ": it holds no CRL of " + ca.certificate());
         } catch (BadSignatureException e) {
             throw new CommandFailure(file + ": it was not signed by the key of " + ca.certificate(), e);
+        }
+    }
+
+    /** Whoever reads the file may take only the encoding that it has. Text never starts with 0x30 and a high bit. */
+    private static boolean isDer(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return in.read() == 0x30 && in.read() > 0x80;
         }
     }
 

@@ -55,7 +55,11 @@ final class Summaries {
                 case CRL -> file.crls().forEach(crl -> found.add(crl(start(path, "CRL"), crl)));
                 case REQUEST -> found.add(request(start(path, "request"), file.request()));
                 case PRIVATE_KEY -> found.add(key(start(path, "private key"), file.publicKey()));
-                case PUBLIC_KEY -> found.add(key(start(path, "public key"), file.publicKey()));
+                case PUBLIC_KEY -> {
+                    for (PublicKeyInfo key : file.publicKeys()) {
+                        found.add(key(start(path, "public key"), key));
+                    }
+                }
             }
         }
         return found;

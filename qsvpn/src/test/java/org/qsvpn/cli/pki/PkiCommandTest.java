@@ -1,5 +1,6 @@
 package org.qsvpn.cli.pki;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -13,6 +14,10 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.KeyFactory;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.qsvpn.cli.CommandFailure;
 import org.qsvpn.testing.Prerequisites;
 import org.qsvpn.testing.Processes;
+import org.qsvpn.x509.Crl;
 import org.qsvpn.x509.PkiFile;
 import picocli.CommandLine;
 
@@ -153,6 +159,30 @@ class PkiCommandTest {
         assertFails(1, "holds no CRL of CN=Office", "crl --update ca.crl --ca office.crt --ca-key office.key");
         Files.writeString(folder.resolve("mixed.pem"), read("ca.crl") + read("ca.crt"));
         assertFails(1, "would be lost", "crl --update mixed.pem" + CA);
+    }
+
+    @Test
+    void updatingKeepsDer() throws Exception {
+        succeed("convert ca.crl --to der -o der.crl");
+        succeed("crl --update der.crl --serial 7" + CA);
+        assertEquals(2, Crl.parse(Files.readAllBytes(folder.resolve("der.crl"))).size());
+    }
+
+    @Test
+    void showsEachPublicKeyBesideAPrivateOne() throws IOException {
+        Files.writeString(folder.resolve("keys.pem"), read("vpn.key") + succeed("pubkey kem.key ca.key"));
+        JsonNode shown = new ObjectMapper().readTree(succeed("show --json keys.pem"));
+        assertEquals(List.of("ML-DSA-65", "ML-KEM-768", "ML-DSA-87"), shown.findValuesAsText("key"));
+    }
+
+    @Test
+    void theJdkReadsWhatWasConvertedForIt() throws Exception {
+        PrivateKey key = KeyFactory.getInstance("ML-DSA", "SUN")
+                .generatePrivate(new PKCS8EncodedKeySpec(Files.readAllBytes(folder.resolve("vpn-java.der"))));
+        char[] password = read("password.txt").strip().toCharArray();
+        KeyStore store = KeyStore.getInstance(folder.resolve("vpn.p12").toFile(), password);
+        assertArrayEquals(key.getEncoded(), store.getKey("vpn", password).getEncoded());
+        assertEquals(2, store.getCertificateChain("vpn").length);
     }
 
     @Test

@@ -17,6 +17,7 @@ final class Outbound {
     static final int WINDOW = 12;
 
     private static final int RESENT_ON_TIMEOUT = 2;
+    private static final int LARGE = 512;
     private static final long NEVER = Long.MAX_VALUE;
 
     /** A message that awaits its ACK. */
@@ -27,6 +28,7 @@ final class Outbound {
         private long sentAt;
         private long order;
         private boolean resent;
+        private boolean overtaken;
 
         private Message(int id, byte[] payload, long now) {
             this.id = id;
@@ -44,6 +46,8 @@ final class Outbound {
     private long latestDelivered;
     private long timeoutAt = NEVER;
     private int backOffs;
+    /** Whether the round trip of a large packet has been measured. */
+    private boolean paceKnown;
 
     Outbound(RoundTrip roundTrip, int firstId) {
         this.roundTrip = roundTrip;
@@ -83,12 +87,15 @@ final class Outbound {
         inFlight.removeIf(message -> ids.contains(message.id));
         if (!latest.resent && latest.order > latestDelivered) {
             roundTrip.sample(now - latest.sentAt);
+            paceKnown |= latest.payload.length >= LARGE;
         }
-        if (!latest.resent || !roundTrip.isTooSoon(now - latest.sentAt)) {
+        // A timeout that was set by small packets proves no loss: a slow link may still be carrying the first copies.
+        boolean wasLost = latest.overtaken || paceKnown;
+        if (!latest.resent || (wasLost && !roundTrip.isTooSoon(now - latest.sentAt))) {
             latestDelivered = Math.max(latestDelivered, latest.order);
+            backOffs = 0;
         }
-        backOffs = 0;
-        timeoutAt = inFlight.isEmpty() ? NEVER : now + roundTrip.timeout(0);
+        timeoutAt = inFlight.isEmpty() ? NEVER : now + roundTrip.timeout(backOffs);
         return true;
     }
 
@@ -99,6 +106,7 @@ final class Outbound {
         for (Message message : inFlight) {
             if (now >= lostAt(message) || (timedOut && due.size() < RESENT_ON_TIMEOUT)) {
                 message.resent = true;
+                message.overtaken |= message.order < latestDelivered;
                 due.add(message);
             }
         }
@@ -114,6 +122,10 @@ final class Outbound {
         }
         if (timedOut) {
             backOffs++;
+            if (due.size() == 1 && paceKnown) {
+                // The last of a flight holds up everything, and has no later message to show its loss.
+                due.add(due.getFirst());
+            }
         }
         if (!due.isEmpty()) {
             timeoutAt = now + roundTrip.timeout(backOffs);

@@ -22,7 +22,8 @@ final class RoundTrip {
     void sample(long elapsed) {
         if (smoothed < 0) {
             smoothed = elapsed;
-            variation = elapsed / 2;
+            // Half of the RFC's: a handshake is over before the estimate could settle.
+            variation = elapsed / 4;
         } else {
             variation += (Math.abs(smoothed - elapsed) - variation) / 4;
             smoothed += (elapsed - smoothed) / 8;

@@ -25,11 +25,11 @@ import org.qsvpn.wire.Wrapping;
  * checked before it is charged to a limit, so junk uses up nobody's allowance.
  */
 public final class Screen {
-    /** One port gets so little of its address's allowance that replays from it starve no neighbour. */
-    private static final Rate RESETS_PER_PORT = new Rate(10, Duration.ofSeconds(4));
+    /** One session id gets so little of its address's allowance that replaying its reset starves no neighbour. */
+    private static final Rate RESETS_PER_SESSION = new Rate(10, Duration.ofSeconds(4));
 
     /** Keeps one peer from filling the control queue. A flight of SLH-DSA certificates is some 130 packets. */
-    private static final Rate PACKETS_PER_PORT = new Rate(500, Duration.ofSeconds(1));
+    private static final Rate PACKETS_PER_SESSION = new Rate(500, Duration.ofSeconds(1));
 
     private static final int LIMIT_SLOTS = 1 << 14;
 
@@ -38,8 +38,9 @@ public final class Screen {
     private final Cookies cookies;
     private final InstantSource clock;
     private final SourceLimit resetsPerAddress;
-    private final SourceLimit resetsPerPort;
-    private final SourceLimit packetsPerPort;
+    private final SourceLimit resetsPerSession;
+    private final SourceLimit packetsPerSession;
+    private final SourceLimit reserve;
 
     /** Clients whose opening packet has passed, but may still be in the control queue. */
     private final AtomicLongArray expected = new AtomicLongArray(4096);
@@ -67,8 +68,9 @@ public final class Screen {
         shared = Wrapper.forServer(wrapping);
         cookies = new Cookies(handshakeWindow.toNanos(), random);
         resetsPerAddress = new SourceLimit(resets, LIMIT_SLOTS, random.nextLong(), now);
-        resetsPerPort = new SourceLimit(RESETS_PER_PORT, LIMIT_SLOTS, random.nextLong(), now);
-        packetsPerPort = new SourceLimit(PACKETS_PER_PORT, LIMIT_SLOTS, random.nextLong(), now);
+        resetsPerSession = new SourceLimit(RESETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
+        packetsPerSession = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
+        reserve = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
     }
 
     /** Returns how long a packet that opened a session could open another. */
@@ -76,11 +78,25 @@ public final class Screen {
         return cookies.lifetime();
     }
 
-    /** Charges a packet that is about to be queued for the control thread. */
-    public void charge(Endpoint from, long now) throws BadPacketException {
-        if (!packetsPerPort.take(from.address(), from.port(), now)) {
+    /**
+     * Charges a packet of a session. Once junk under the session's id has spent the allowance,
+     * packets are authenticated here, and genuine ones draw on a reserve.
+     */
+    public void charge(Endpoint from, byte[] wire, Session session, long now) throws BadPacketException {
+        if (!take(packetsPerSession, from, wire, now)
+                && !(session.vouchesFor(wire) && take(reserve, from, wire, now))) {
             throw new BadPacketException(Drop.RATE_LIMITED);
         }
+    }
+
+    private void charge(Endpoint from, byte[] wire, long now) throws BadPacketException {
+        if (!take(packetsPerSession, from, wire, now)) {
+            throw new BadPacketException(Drop.RATE_LIMITED);
+        }
+    }
+
+    private static boolean take(SourceLimit limit, Endpoint from, byte[] wire, long now) {
+        return limit.take(from.address(), ControlPacket.senderOf(wire, 0), now);
     }
 
     /** Deals with a control packet, of at least its head, that has no session: replies, passes it on, or throws. */
@@ -95,7 +111,7 @@ public final class Screen {
         int expectedSlot = Long.hashCode(clientId) & (expected.length() - 1);
         int earlySlot = expectedSlot & (early.length() - 1);
         if (clientId != 0 && expected.get(expectedSlot) == clientId) {
-            charge(from, now);
+            charge(from, wire, now);
             pass.accept(wire);
             return;
         }
@@ -108,7 +124,7 @@ public final class Screen {
             early.set(earlySlot, wire);
             throw new BadPacketException(Drop.BAD_COOKIE);
         }
-        charge(from, now);
+        charge(from, wire, now);
         resetsPerAddress.refund(SourceLimit.sourceOf(from.address()), 0);
         expected.set(expectedSlot, clientId);
         pass.accept(wire);
@@ -126,7 +142,7 @@ public final class Screen {
         if (packet.messageId() != 0 || !packet.acks().isEmpty()) {
             throw new BadPacketException(Drop.MALFORMED);
         }
-        if (!resetsPerPort.take(from.address(), from.port(), now)
+        if (!take(resetsPerSession, from, wire, now)
                 || !resetsPerAddress.take(SourceLimit.sourceOf(from.address()), 0, now)) {
             throw new BadPacketException(Drop.RATE_LIMITED);
         }

@@ -34,7 +34,7 @@ public final class Session {
     private final RoundTrip roundTrip;
     private final Stamper first;
     private final List<String> unsent = new ArrayList<>(0);
-    private Stamper later;
+    private volatile Stamper later;
     private Negotiation current;
     private long remoteId;
     private boolean remoteKnown;
@@ -83,6 +83,11 @@ public final class Session {
         return remoteKnown ? ControlPacket.senderOf(wire, 0) == remoteId : Opcode.of(wire[0]) == Opcode.SERVER_RESET;
     }
 
+    /** Tells whether a wrapping proves that a packet is new and from the peer. Any thread may call this. */
+    public boolean vouchesFor(byte[] wire) {
+        return stamper(Opcode.keyId(wire[0])).isNewest(wire);
+    }
+
     /** Takes a packet that this session {@linkplain #claims claims}. It does no handshake work yet. */
     public void receive(byte[] wire, long now) throws BadPacketException {
         Stamper stamper = stamper(Opcode.keyId(wire[0]));
@@ -113,11 +118,15 @@ public final class Session {
         }
         bytesIn += wire.length;
         heardAt = now;
-        reminders = 0;
-        if (current.outbound.acknowledge(packet.acks(), now)) {
+        boolean news = current.outbound.acknowledge(packet.acks(), now);
+        if (news) {
             acknowledgedAt = now;
         }
-        reminderAt = now + roundTrip.timeout(0);
+        // Not for the peer's own reminders, or two waiting ends would keep each other talking.
+        if (news || packet.isMessage()) {
+            reminders = 0;
+            reminderAt = now + roundTrip.timeout(0);
+        }
         if (packet.isMessage()) {
             current.inbound.accept(packet.messageId(), packet.payload());
         }

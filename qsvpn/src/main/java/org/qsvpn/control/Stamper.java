@@ -34,8 +34,22 @@ final class Stamper {
         return wrapper.wrap(packet, stamp(++lastCounter, ourTime));
     }
 
+    /** Tells, on any thread, whether a packet is authentic and newer than all that were checked. */
+    boolean isNewest(byte[] wire) {
+        try {
+            return wrapper.hasKey() && isNewest(wrapper.unwrap(wire).stamp());
+        } catch (BadPacketException forged) {
+            return false;
+        }
+    }
+
+    private synchronized boolean isNewest(long stamp) {
+        long time = stamp & 0xFFFFFFFFL;
+        return time == peerTime ? stamp >>> 32 > window.highest() : time > peerTime;
+    }
+
     /** Checks the stamp of an authenticated packet. A later time starts the count anew. */
-    void checkFresh(long stamp) throws BadPacketException {
+    synchronized void checkFresh(long stamp) throws BadPacketException {
         if (!wrapper.hasKey()) {
             return;
         }

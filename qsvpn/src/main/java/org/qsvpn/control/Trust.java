@@ -7,17 +7,21 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.NameRule;
 import org.qsvpn.config.PeerRules;
+import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.tls.PeerChain;
 import org.qsvpn.tls.PeerVerifier;
 import org.qsvpn.tls.TlsException;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.Crl;
+import org.qsvpn.x509.KeyUsage;
 import org.qsvpn.x509.path.PathException;
 import org.qsvpn.x509.path.PathValidator;
 import org.qsvpn.x509.path.RevocationCheck;
 
 /** Decides whether a peer's certificate is acceptable: its path, the CRLs, and the rules of the configuration. */
 public final class Trust implements PeerVerifier {
+    private static final int MIN_RSA_BITS = 2048;
+
     private final List<Certificate> authorities;
     private final PeerRules rules;
     private List<Crl> crls;
@@ -63,6 +67,18 @@ public final class Trust implements PeerVerifier {
     private List<Certificate> pinned(Certificate leaf) throws TlsException {
         if (isRevoked(List.of(leaf))) {
             throw new TlsException(TlsException.Reason.CERTIFICATE_REVOKED, leaf.subject() + ": revoked");
+        }
+        try {
+            if (leaf.publicKey().rsaBits().orElse(MIN_RSA_BITS) < MIN_RSA_BITS) {
+                throw refusal(leaf, "RSA needs at least " + MIN_RSA_BITS + " bits");
+            }
+        } catch (EncodingException e) {
+            throw refusal(leaf, "its key is unusable: " + e.getMessage());
+        }
+        if (leaf.keyUsage()
+                .filter(usages -> !usages.contains(KeyUsage.DIGITAL_SIGNATURE))
+                .isPresent()) {
+            throw refusal(leaf, "its key may not sign");
         }
         return List.of(leaf);
     }

@@ -26,6 +26,9 @@ public final class Upkeep {
     /** Traffic that crosses the threshold of {@code inactive} is noticed within this part of its time. */
     private static final int ACTIVITY_CHECKS = 8;
 
+    /** A control packet unanswered this long may have left from a new address, which only data makes known. */
+    private static final long MOVED = 500 * Time.MILLISECOND;
+
     public final KeyRotation keys;
 
     private final Session session;
@@ -110,7 +113,10 @@ public final class Upkeep {
     }
 
     private long pingAt() {
-        return Time.after(Math.max(pingedAt, lane.out.lastAt()), timers.ping());
+        long sentAt = Math.max(pingedAt, lane.out.lastAt());
+        long waitingSince = session.waitingSince();
+        boolean unanswered = waitingSince != Time.NEVER && waitingSince > sentAt;
+        return Math.min(Time.after(sentAt, timers.ping()), unanswered ? waitingSince + MOVED : Time.NEVER);
     }
 
     /** Returns the counters of a session and its lane. */

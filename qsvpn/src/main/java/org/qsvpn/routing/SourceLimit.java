@@ -29,9 +29,9 @@ public final class SourceLimit {
         return address.isIpv6() ? IpAddress.ipv6(address.high(), 0) : address;
     }
 
-    /** Takes one from the allowance of this address and port, and tells whether there was one. */
-    public boolean take(IpAddress address, int port, long now) {
-        int slot = slot(address, port);
+    /** Takes one from the allowance of this address and id, and tells whether there was one. */
+    public boolean take(IpAddress address, long id, long now) {
+        int slot = slot(address, id);
         long elapsed = now - origin;
         while (true) {
             long before = wholeAt.get(slot);
@@ -46,12 +46,12 @@ public final class SourceLimit {
     }
 
     /** Gives one back. An allowance never grows past whole. */
-    public void refund(IpAddress address, int port) {
-        wholeAt.addAndGet(slot(address, port), -cost);
+    public void refund(IpAddress address, long id) {
+        wholeAt.addAndGet(slot(address, id), -cost);
     }
 
-    private int slot(IpAddress address, int port) {
-        long hash = Hashing.mix(Hashing.mix(Hashing.mix(address.high() ^ salt) + address.low()) + port);
+    private int slot(IpAddress address, long id) {
+        long hash = Hashing.mix(Hashing.mix(Hashing.mix(address.high() ^ salt) + address.low()) + id);
         return (int) hash & (wholeAt.length() - 1);
     }
 }

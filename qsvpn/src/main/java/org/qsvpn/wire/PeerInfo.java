@@ -28,6 +28,9 @@ public record PeerInfo(Map<String, String> values) {
     /** What a server sends. */
     public static final PeerInfo NONE = new PeerInfo(Map.of());
 
+    /** Bit of {@code IV_PROTO}: the peer does not pull. */
+    private static final int NO_PULL = 32;
+
     /** Only such names are kept, because they become variables in the environment of scripts. */
     private static final Pattern NAME = Pattern.compile("[IU]V_[A-Za-z0-9_]+");
 
@@ -57,9 +60,13 @@ public record PeerInfo(Map<String, String> values) {
         return text.toString();
     }
 
-    /** Tells whether {@code IV_PROTO} has this bit. */
+    /** Tells whether {@code IV_PROTO} has this bit. All are switched on by a push, so one who does not pull has none. */
     public boolean has(int bit) {
-        return (number("IV_PROTO") & bit) != 0;
+        return pulls() && (number("IV_PROTO") & bit) != 0;
+    }
+
+    private boolean pulls() {
+        return (number("IV_PROTO") & NO_PULL) == 0;
     }
 
     /** Returns a value as a number, or 0 if it is absent or something else. */
@@ -70,6 +77,9 @@ public record PeerInfo(Map<String, String> values) {
 
     /** Returns the names of the data ciphers that the client can be told to use. */
     public List<String> ciphers() {
+        if (!pulls()) {
+            return List.of();
+        }
         String listed = values.get("IV_CIPHERS");
         if (listed != null) {
             return List.of(listed.split(":", -1));

@@ -2,11 +2,8 @@ package org.qsvpn.peer.client;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.Config;
 import org.qsvpn.config.ConfigException;
@@ -33,25 +30,12 @@ import org.qsvpn.peer.client.Failure.Kind;
 import org.qsvpn.tls.TlsEngine;
 import org.qsvpn.tls.TlsSession;
 import org.qsvpn.wire.DataCipher;
-import org.qsvpn.wire.PeerInfo;
 import org.qsvpn.wire.ProtocolException;
 import org.qsvpn.wire.Wrapper;
 import org.qsvpn.x509.Certificate;
 
 /** One session of a client, from its reset to its end. The engine reads its outcome after each {@link #advance}. */
 final class ClientSession {
-    /** The release whose protocol this speaks. Servers choose what to push by it. */
-    private static final String PROTOCOL_VERSION = "2.6.14";
-
-    private static final int ABILITIES = PeerInfo.PEER_ID
-            | PeerInfo.UNASKED_PUSH
-            | PeerInfo.EXPORTED_KEYS
-            | PeerInfo.AUTH_PENDING
-            | PeerInfo.DNS_OPTION
-            | PeerInfo.EXIT_MESSAGE
-            | PeerInfo.TEMPORARY_FAILURE
-            | PeerInfo.DYNAMIC_TLS_CRYPT;
-
     /** A server that is silent this long in mid-handshake has restarted or refused us. */
     private static final long HANDSHAKE_SILENCE = 12 * Time.SECOND;
 
@@ -137,29 +121,14 @@ final class ClientSession {
     }
 
     private void introduce() {
-        List<DataCipher> ciphers = config.data().ciphers();
-        Map<String, String> info = new LinkedHashMap<>();
-        info.put("IV_VER", PROTOCOL_VERSION);
-        info.put("IV_PLAT", "linux");
-        info.put("IV_GUI_VER", "qsvpn");
-        info.put("IV_PROTO", Integer.toString(ABILITIES));
-        info.put("IV_CIPHERS", ciphers.stream().map(DataCipher::wireName).collect(Collectors.joining(":")));
-        if (ciphers.contains(DataCipher.AES_256_GCM) && ciphers.contains(DataCipher.AES_128_GCM)) {
-            info.put("IV_NCP", "2");
-        }
-        info.put("IV_MTU", Integer.toString(Math.max(1600, config.device().mtu())));
-        for (String ability : List.of("IV_TCPNL", "IV_LZO_STUB", "IV_COMP_STUB", "IV_COMP_STUBv2")) {
-            info.put(ability, "1");
-        }
-        info.putAll(config.client().peerInfo());
         Credentials credentials = login.current();
         sentToken = login.hasToken();
         introduced = true;
         session.introduce(
-                OptionsString.of(config, lane.link(), ciphers.getFirst()),
+                OptionsString.of(config, lane.link(), config.data().ciphers().getFirst()),
                 credentials.userName(),
                 credentials.password(),
-                new PeerInfo(info));
+                Abilities.of(config));
     }
 
     private void introduced(String options, TlsSession secured, long now) {

@@ -3,6 +3,7 @@ package org.qsvpn.peer.server;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.qsvpn.config.Authentication;
 import org.qsvpn.config.Config;
 import org.qsvpn.peer.OptionsString;
 import org.qsvpn.tls.TlsSession;
@@ -33,6 +34,9 @@ record Applicant(
     /** The longest file name, since a name can select a file in client-config-dir. */
     private static final int MAX_NAME = 255;
 
+    /** OpenVPN's word for a client without a common name. */
+    private static final String NAMELESS = "UNDEF";
+
     static Applicant of(Config config, KeyMessage message, TlsSession tls) throws Refusal {
         String certificateName = tls.peerPath().stream()
                 .findFirst()
@@ -40,10 +44,10 @@ record Applicant(
                 .orElse("");
         var authentication = config.server().authentication();
         String userName = authentication.passwordRequired() ? message.userName() : "";
-        String name = (authentication.usernameAsCommonName() && !userName.isEmpty())
-                        || tls.peerPath().isEmpty()
-                ? userName
-                : certificateName;
+        // Where others have certificates, a user name must not pass for one of their names unless the operator says so.
+        boolean namedByUser = authentication.usernameAsCommonName()
+                || authentication.clientCertificate() == Authentication.ClientCertificate.NONE;
+        String name = namedByUser && !userName.isEmpty() ? userName : certificateName;
         try {
             ControlText.printable(certificateName, "the certificate's common name");
         } catch (ProtocolException e) {
@@ -60,7 +64,7 @@ record Applicant(
             throw Refusal.explained(mismatch.get());
         }
         return new Applicant(
-                name.isEmpty() ? "UNDEF" : name,
+                name.isEmpty() ? NAMELESS : name,
                 certificateName,
                 userName,
                 tls,
@@ -86,6 +90,11 @@ record Applicant(
     /** Returns this client as it is after a rekey, which may have used another group. */
     Applicant over(TlsSession newer) {
         return new Applicant(name, certificateName, userName, newer, info, compresses, cipher, negotiates);
+    }
+
+    /** Tells whether other clients may have the same {@link #name} without being this one. */
+    boolean isNameless() {
+        return name.equals(NAMELESS);
     }
 
     List<Certificate> chain() {

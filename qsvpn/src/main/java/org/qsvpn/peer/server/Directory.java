@@ -13,7 +13,7 @@ import org.qsvpn.routing.RouteTable;
 final class Directory {
     final RouteTable<Lane> routes;
 
-    private final Map<Long, Lane> bySession = new ConcurrentHashMap<>();
+    private final Map<Long, ServerSession> bySession = new ConcurrentHashMap<>();
     private final Map<Link, Lane> byLink = new ConcurrentHashMap<>();
     private final BitSet peerIds = new BitSet();
     private volatile AtomicReferenceArray<@Nullable Lane> byPeerId = new AtomicReferenceArray<>(8);
@@ -23,7 +23,7 @@ final class Directory {
     }
 
     @Nullable
-    Lane ofSession(long clientId) {
+    ServerSession ofSession(long clientId) {
         return bySession.get(clientId);
     }
 
@@ -43,8 +43,8 @@ final class Directory {
         return byPeerId.length();
     }
 
-    void addSession(long clientId, Lane lane) {
-        bySession.put(clientId, lane);
+    void addSession(ServerSession session) {
+        bySession.put(session.clientId, session);
     }
 
     void removeSession(long clientId) {

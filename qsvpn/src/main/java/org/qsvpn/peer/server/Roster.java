@@ -82,10 +82,14 @@ final class Roster {
         }
         Seat seat = new Seat(session, directory.enter(session.lane), client.name());
         seats.put(session.lane, seat);
-        if (!config.server().duplicateCommonNames()) {
+        if (hasOwnName(client)) {
             byName.put(seat.name, seat);
         }
         return seat;
+    }
+
+    private boolean hasOwnName(Applicant client) {
+        return !config.server().duplicateCommonNames() && !client.isNameless();
     }
 
     /** Gives a seat its fixed addresses, or else those of the pool. It can be called again with other settings. */
@@ -97,7 +101,7 @@ final class Roster {
             releaseSlot(seat);
         } else if (seat.slot.isEmpty()) {
             seat.slot = pool.acquire(
-                    config.server().duplicateCommonNames() ? null : seat.name,
+                    hasOwnName(client) ? seat.name : null,
                     address -> directory.routes.ownerOf(IpPrefix.host(address)) != null);
             if (seat.slot.isEmpty()) {
                 throw Refusal.temporary("the address pool is used up", client.info());

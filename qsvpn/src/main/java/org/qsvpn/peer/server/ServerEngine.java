@@ -136,7 +136,7 @@ public final class ServerEngine implements Engine {
         site.lobby().makeRoom(opening.clientId(), endpoint.address(), now);
         ServerSession opened = new ServerSession(site, nextId++, from, opening, now);
         sessions.put(opened.clientId, opened);
-        directory.addSession(opened.clientId, opened.lane);
+        directory.addSession(opened);
         site.lobby().enter(opened, now);
         if (from.isStream()) {
             unused.remove(from);

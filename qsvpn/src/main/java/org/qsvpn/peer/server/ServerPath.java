@@ -136,12 +136,12 @@ final class ServerPath extends DataPath {
     protected void screen(Source from, byte[] packet, long now) {
         Link link = from.link();
         Endpoint endpoint = Endpoint.of(link.remote());
-        Lane lane = directory.ofSession(ControlPacket.senderOf(packet, 0));
+        ServerSession known = directory.ofSession(ControlPacket.senderOf(packet, 0));
         try {
-            if (lane == null) {
+            if (known == null) {
                 screen.examine(endpoint, packet, now, reply -> reply(link, reply), next -> sink.toControl(link, next));
-            } else if (link.equals(lane.link())) {
-                screen.charge(endpoint, now);
+            } else if (link.equals(known.lane.link())) {
+                screen.charge(endpoint, packet, known.session, now);
                 sink.toControl(link, packet);
             } else {
                 count(Drop.BAD_COOKIE);

@@ -17,6 +17,9 @@ import org.qsvpn.pqc.Secret;
 
 /** A client in a {@link World}. It connects at the next turn, so a test can still give it a login. */
 final class ClientNode extends Node implements ClientHost {
+    /** Lines for a client with legacy keys, no dynamic tls-crypt and no EXIT message. */
+    static final String BEFORE_2_6 = "pull-filter ignore protocol-flags\npull-filter ignore key-derivation";
+
     final ClientEngine engine;
     final List<Tunnel> ups = new ArrayList<>();
     final List<Failure> failures = new ArrayList<>();

@@ -171,8 +171,7 @@ class ForgeryTest {
     void forgedControlPacketsEndNoConnection(boolean dynamicTlsCrypt) throws Exception {
         ServerNode server = world.server();
         List<Datagram> seen = world.record();
-        // A client before 2.6, whose rekeys are not wrapped.
-        ClientNode client = world.connect("alice", dynamicTlsCrypt ? "" : "setenv IV_PROTO 6\npush-peer-info");
+        ClientNode client = world.connect("alice", dynamicTlsCrypt ? "" : ClientNode.BEFORE_2_6);
         for (Datagram genuine : List.of(seen.get(0), seen.get(1))) {
             long sender = ControlPacket.senderOf(genuine.bytes(), 0);
             List<ControlPacket> forged = new ArrayList<>();

@@ -16,6 +16,7 @@ import org.qsvpn.peer.client.Failure;
 import org.qsvpn.peer.client.Failure.Advice;
 import org.qsvpn.tls.QuantumSafety;
 import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.KeyUsage;
 
 /** Who does not get a tunnel, and what each end is told. */
 class RefusalTest {
@@ -137,6 +138,14 @@ class RefusalTest {
         world.start(friend).awaitUp();
     }
 
+    @Test
+    void aPinnedKeyMustBeAllowedToSign() {
+        String keys = Pki.SITE.ca + OTHER.clientIdentity("sealer", b -> b.keyUsage(KeyUsage.NON_REPUDIATION));
+        ServerNode server =
+                new ServerNode(world, Pki.SITE.server.replace(Pki.SITE.ca, "") + pin(OTHER.issued.get("sealer")));
+        assertRefused(server, world.start(keys), "its key may not sign");
+    }
+
     private static String pin(Certificate certificate) {
         return "peer-fingerprint " + HexFormat.ofDelimiter(":").formatHex(certificate.fingerprint());
     }
@@ -207,6 +216,18 @@ class RefusalTest {
         assertTrue(
                 world.start(Pki.SITE.client("alice")).awaitFailure(1).message().contains("has been revoked"));
         assertEquals(List.of("+alice", "+bob", "-alice"), server.events);
+    }
+
+    @Test
+    void everyCertificateThatACrlListsForANameIsRefused() {
+        ServerNode server = world.server();
+        String older = Pki.SITE.ca + Pki.SITE.clientIdentity("renewed", b -> b);
+        Pki.SITE.issued.put("renewed before", Pki.SITE.issued.get("renewed"));
+        String newer = Pki.SITE.ca + Pki.SITE.clientIdentity("renewed", b -> b);
+        server.engine.replaceCrls(List.of(Pki.SITE.revoking("renewed", "renewed before")), world.now);
+        for (String keys : List.of(older, newer)) {
+            assertTrue(world.start(keys).awaitFailure(1).message().contains("has been revoked"));
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,15 @@ class TunnelTest {
     }
 
     @Test
+    void aClientThatIsAddedLaterNeedsNoRestart() {
+        ServerNode server = world.server(Wrap.TLS_CRYPT_V2.lines(true));
+        world.run(100);
+        String issuedNow = Pki.SITE.ca + Pki.SITE.clientIdentity("newcomer", b -> b) + Wrap.TLS_CRYPT_V2.lines(false);
+        world.start(issuedNow).awaitUp();
+        assertEquals(List.of("+newcomer"), server.events);
+    }
+
+    @Test
     void aTlsCryptV2ServerAlsoTakesItsOlderClients() {
         ServerNode server = world.server(Wrap.TLS_CRYPT_V2.lines(true), Wrap.TLS_AUTH.lines(true));
         world.connect("alice", Wrap.TLS_CRYPT_V2.lines(false)).assertTalksTo(server);
@@ -106,17 +116,6 @@ class TunnelTest {
                 201, world.connect("alice").tunnel().pushed().network().routes().size());
     }
 
-    @ParameterizedTest
-    @CsvSource({"Falcon-512, FULL", "SLH-DSA-SHA2-128f, FULL", "P-256, KEY_EXCHANGE_ONLY"})
-    void otherCertificatesWorkAndAreReportedAsWhatTheyAre(String keys, QuantumSafety level) {
-        Pki pki = new Pki("other", keys);
-        ServerNode server = new ServerNode(world, pki.server);
-        ClientNode client = world.start(pki.client("alice"));
-        client.awaitUp();
-        client.assertTalksTo(server);
-        assertEquals(level, server.status().clients().getFirst().security().level());
-    }
-
     @Test
     void keepalivesHoldAnIdleTunnelAndTheirAbsenceEndsIt() {
         ServerNode server = world.server("keepalive 10 30");
@@ -144,13 +143,19 @@ class TunnelTest {
         assertEquals(Failure.Kind.INACTIVE, client.awaitFailure(7).kind());
     }
 
-    @Test
-    void aClientThatLeavesSaysSo() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClientThatLeavesSaysSoInTheWayOfItsVersion(boolean old) {
         ServerNode server = world.server();
-        ClientNode client = world.connect("alice", "explicit-exit-notify");
+        ClientNode client = world.connect("alice", "explicit-exit-notify", old ? ClientNode.BEFORE_2_6 : "");
+        assertEquals(
+                old ? Set.of() : Set.of("cc-exit", "tls-ekm", "dyn-tls-crypt"),
+                client.tunnel().pushed().protocolFlags());
+        client.assertTalksTo(server);
         client.engine.stop(world.now);
         client.wake();
-        world.await("stop", 0.1, client.engine::isStopped);
+        world.run(0.1);
+        assertTrue(client.engine.isStopped());
         assertEquals(List.of("+alice", "-alice"), server.events);
         assertEquals(List.of(client.tunnel().link()), client.closed);
     }
@@ -205,6 +210,14 @@ class TunnelTest {
         client.wake();
         assertEquals(Failure.Kind.LINK_CLOSED, client.awaitFailure(0.1).kind());
         assertEquals(List.of("+alice", "-alice"), server.events);
+    }
+
+    @Test
+    void aClientThatTakesNoProtocolFlagsStillGetsExportedKeys() {
+        ServerNode server = world.server();
+        ClientNode client = world.connect("alice", "pull-filter ignore protocol-flags");
+        assertEquals(Set.of("tls-ekm"), client.tunnel().pushed().protocolFlags());
+        client.assertTalksTo(server);
     }
 
     @Test

@@ -53,6 +53,8 @@ final class World {
     Predicate<Datagram> blocked = _ -> false;
     Consumer<Datagram> observer = _ -> {};
     boolean streams;
+    /** How fast each sender's line is, or 0 for no limit. What comes faster waits in a queue. */
+    long bitsPerSecond;
 
     /** The monotonic clock starts below zero, as System.nanoTime may. */
     long now = -5 * Time.SECOND;
@@ -62,6 +64,7 @@ final class World {
     private final Instant epoch = Instant.now();
     private final PriorityQueue<Task> tasks =
             new PriorityQueue<>(Comparator.comparingLong(Task::time).thenComparingLong(Task::order));
+    private final Map<InetSocketAddress, Long> lineFreeAt = new HashMap<>();
     private long order;
     private int clients;
 
@@ -112,13 +115,16 @@ final class World {
         if (blocked.test(datagram) || dice.nextDouble() < weather.loss) {
             return;
         }
+        long onTheLine = bitsPerSecond == 0 ? 0 : 8L * datagram.bytes.length * Time.SECOND / bitsPerSecond;
+        long leavesAt = Math.max(now, lineFreeAt.getOrDefault(datagram.from, now)) + onTheLine;
+        lineFreeAt.put(datagram.from, leavesAt);
         do {
             boolean corrupt = dice.nextDouble() < weather.corruption;
             Datagram copy =
                     corrupt ? datagram.with(dice.nextInt(datagram.bytes.length), 1 << dice.nextInt(8)) : datagram;
             long delay =
                     weather.delayMillis * Time.MILLISECOND + dice.nextLong(weather.jitterMillis * Time.MILLISECOND + 1);
-            at(now + delay, () -> inject(copy));
+            at(leavesAt + delay, () -> inject(copy));
         } while (dice.nextDouble() < weather.repeats);
     }
 

@@ -29,6 +29,10 @@ final class VectorSampling {
 
     private static final VectorShuffle<Byte> SPREAD = VectorCodec.TWELVE_BITS.spread;
     private static final short[] RAISE = VectorCodec.TWELVE_BITS.raise;
+
+    /** Java 17's C2 cannot compile {@code VectorMask.toLong}, so there the lanes' bits are summed, at half the speed. */
+    private static final boolean MASKS_BECOME_BITS = Runtime.version().feature() >= 21;
+
     private static final short[] LANE_BITS = {1, 2, 4, 8, 16, 32, 64, 128};
 
     /** For each set of lanes, the shuffle that moves them to the front. Java 17 has no compress operation. */
@@ -60,8 +64,9 @@ final class VectorSampling {
             ByteVector bytes = ByteVector.fromArray(SIXTEEN_BYTES, block, 12 * g);
             ShortVector candidates =
                     bytes.rearrange(SPREAD).reinterpretAsShorts().mul(raise).lanewise(LSHR, 4);
-            int accepted =
-                    candidates.sub((short) Q).lanewise(ASHR, 15).and(laneBits).reduceLanes(ADD) & 0xFF;
+            int accepted = MASKS_BECOME_BITS
+                    ? (int) candidates.lt((short) Q).toLong()
+                    : candidates.sub((short) Q).lanewise(ASHR, 15).and(laneBits).reduceLanes(ADD) & 0xFF;
             ByteVector compact = ByteVector.fromArray(SIXTEEN_BYTES, COMPACT, 16 * accepted);
             compact.selectFrom(candidates.reinterpretAsBytes())
                     .reinterpretAsShorts()

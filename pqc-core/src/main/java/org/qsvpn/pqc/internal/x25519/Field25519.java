@@ -65,6 +65,23 @@ final class Field25519 {
         }
     }
 
+    /** Replaces a tight a and b by their sum and their difference. */
+    static void butterfly(long[] a, long[] b) {
+        for (int i = LIMBS - 1; i >= 0; i--) {
+            long first = a[i];
+            long second = b[i];
+            a[i] = first + second;
+            b[i] = first + 2 * (i == 0 ? MASK - 18 : MASK) - second;
+        }
+    }
+
+    /** Copies {@code whenSet} if the mask is -1, and {@code whenClear} if it is 0. */
+    static void select(long mask, long[] whenSet, long[] whenClear, long[] out) {
+        for (int i = 0; i < LIMBS; i++) {
+            out[i] = whenClear[i] ^ (mask & (whenSet[i] ^ whenClear[i]));
+        }
+    }
+
     /** Exchanges a and b if the mask is -1, and leaves them if it is 0. */
     static void swapIf(long mask, long[] a, long[] b) {
         for (int i = 0; i < LIMBS; i++) {
@@ -157,16 +174,15 @@ final class Field25519 {
         carry(low0 + 19 * high4, low1 + high0, low2 + high1, low3 + high2, low4 + high3, out);
     }
 
-    /** Multiplies by a factor under 2^17. */
-    static void multiplySmall(long[] a, long factor, long[] out) {
+    /** Computes a * factor + b, for a factor under 2^17 and a tight b. The limbs stay under three times tight. */
+    static void multiplySmallAndAdd(long[] a, long factor, long[] b, long[] out) {
         long shifted = factor << 13;
-        carry(
-                ((a[0] * factor) & MASK) + 19 * multiplyHigh(a[4], shifted),
-                ((a[1] * factor) & MASK) + multiplyHigh(a[0], shifted),
-                ((a[2] * factor) & MASK) + multiplyHigh(a[1], shifted),
-                ((a[3] * factor) & MASK) + multiplyHigh(a[2], shifted),
-                ((a[4] * factor) & MASK) + multiplyHigh(a[3], shifted),
-                out);
+        long carry = 19 * multiplyHigh(a[LIMBS - 1], shifted);
+        for (int i = 0; i < LIMBS; i++) {
+            long limb = a[i];
+            out[i] = ((limb * factor) & MASK) + carry + b[i];
+            carry = multiplyHigh(limb, shifted);
+        }
     }
 
     /** Computes a^(p - 2), which is the inverse, or 0 for 0. The local onesN is a^(2^N - 1). */

@@ -1,6 +1,5 @@
 package org.qsvpn.pqc.internal.x25519;
 
-import static org.qsvpn.pqc.internal.x25519.Field25519.add;
 import static org.qsvpn.pqc.internal.x25519.Field25519.multiply;
 import static org.qsvpn.pqc.internal.x25519.Field25519.square;
 import static org.qsvpn.pqc.internal.x25519.Field25519.subtract;
@@ -16,8 +15,7 @@ final class MontgomeryLadder {
     private final long[] z3 = Field25519.of(1);
     private final long[] a = Field25519.of(0);
     private final long[] b = Field25519.of(0);
-    private final long[] c = Field25519.of(0);
-    private final long[] d = Field25519.of(0);
+    private final long[] e = Field25519.of(0);
 
     private MontgomeryLadder(long[] u) {
         x1 = u;
@@ -33,37 +31,36 @@ final class MontgomeryLadder {
         long swap = 0;
         for (int t = 254; t >= 0; t--) {
             long bit = k[t >> 3] >> (t & 7) & 1;
-            Field25519.swapIf(-(swap ^ bit), x2, x3);
-            Field25519.swapIf(-(swap ^ bit), z2, z3);
+            step(-(swap ^ bit));
             swap = bit;
-            step();
         }
         // A clamped scalar is even, so no last swap is due.
         Field25519.invert(z2, z2);
         multiply(x2, z2, x2);
         Field25519.encode(x2, out);
-        Field25519.wipe(x2, z2, x3, z3, a, b, c, d);
+        Field25519.wipe(x2, z2, x3, z3, a, b, e);
     }
 
-    /** Doubles point 2, and adds it to point 3. Neighbouring products are independent, so that they overlap. */
-    private void step() {
-        add(x2, z2, a);
-        subtract(x2, z2, b);
-        add(x3, z3, c);
-        subtract(x3, z3, d);
-        multiply(d, a, d); // DA
-        multiply(c, b, c); // CB
+    /**
+     * Sets point 3 to the sum of the two, and point 2 to the double of itself or, if the mask is -1, of point 3. The sum
+     * is symmetric, so this is the RFC's swap and step. Neighbouring products are independent, so that they overlap.
+     */
+    private void step(long swapMask) {
+        Field25519.butterfly(x2, z2); // A, B
+        Field25519.butterfly(x3, z3); // C, D
+        Field25519.select(swapMask, x3, x2, a);
+        Field25519.select(swapMask, z3, z2, b);
+        multiply(x3, z2, x3); // CB
+        multiply(z3, x2, z3); // DA
         square(a, a); // AA
         square(b, b); // BB
-        add(d, c, x3);
-        subtract(d, c, z3);
-        subtract(a, b, c); // E
+        Field25519.butterfly(x3, z3);
+        subtract(a, b, e);
         square(z3, z3);
-        Field25519.multiplySmall(c, A24, d);
         square(x3, x3);
-        add(a, d, d);
+        Field25519.multiplySmallAndAdd(e, A24, a, z2);
         multiply(a, b, x2);
         multiply(x1, z3, z3);
-        multiply(c, d, z2);
+        multiply(e, z2, z2);
     }
 }

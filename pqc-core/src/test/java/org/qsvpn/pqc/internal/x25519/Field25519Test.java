@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -23,8 +24,11 @@ class Field25519Test {
             assertTight(value(a).multiply(value(b)));
             Field25519.square(a, out);
             assertTight(value(a).pow(2));
-            Field25519.multiplySmall(a, 121665, out);
-            assertTight(value(a).multiply(BigInteger.valueOf(121665)));
+            long[] square = out.clone();
+            Field25519.multiplySmallAndAdd(a, 121665, square, out);
+            assertTrue(Arrays.stream(out).allMatch(limb -> limb >= 0 && limb < 3L << 51));
+            Field25519.multiply(out, Field25519.of(1), out);
+            assertTight(value(a).multiply(BigInteger.valueOf(121665)).add(value(square)));
         }
     }
 

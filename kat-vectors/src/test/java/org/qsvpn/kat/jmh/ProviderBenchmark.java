@@ -42,17 +42,22 @@ public abstract class ProviderBenchmark {
     private KeyFactory factory;
     private X509EncodedKeySpec encodedPublicKey;
 
-    /** Makes the keys, and returns the provider. */
-    Provider prepare(String algorithm) throws GeneralSecurityException {
+    /** Returns the provider of that name which offers the algorithm. */
+    static Provider find(String provider, String algorithm) throws NoSuchProviderException {
         Stream<Provider> candidates = provider.equals("JDK")
                 ? Stream.of(Security.getProviders())
                 : ServiceLoader.load(Provider.class).stream()
                         .map(ServiceLoader.Provider::get)
                         .filter(found -> found.getName().equals(provider));
-        Provider chosen = candidates
+        return candidates
                 .filter(found -> found.getService("KeyPairGenerator", algorithm) != null)
                 .findFirst()
                 .orElseThrow(() -> new NoSuchProviderException(provider + " does not offer " + algorithm));
+    }
+
+    /** Makes the keys, and returns the provider. */
+    Provider prepare(String algorithm) throws GeneralSecurityException {
+        Provider chosen = find(provider, algorithm);
         generator = KeyPairGenerator.getInstance(algorithm, chosen);
         factory = KeyFactory.getInstance(algorithm, chosen);
         pair = generator.generateKeyPair();

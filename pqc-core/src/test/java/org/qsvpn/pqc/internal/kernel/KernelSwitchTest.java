@@ -1,0 +1,163 @@
+package org.qsvpn.pqc.internal.kernel;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.qsvpn.pqc.Kernels;
+
+/** The switch, with stand-ins for the twins. */
+@SuppressWarnings("UnnecessaryLambda") // The twins are compared by identity.
+class KernelSwitchTest {
+    private static final long AMPLE_NANOS = 20_000_000_000L;
+    private static final LongSupplier QUICK = () -> 1;
+    private static final LongSupplier SLOW = () -> {
+        LockSupport.parkNanos(50_000);
+        return 1;
+    };
+
+    private static volatile byte[] garbage;
+
+    @Test
+    void staysScalarUntilBusyAndWhileWarmingAndThenChangesOver() {
+        CompletableFuture<LongSupplier> twin = new CompletableFuture<>();
+        Family family = new Family(KernelMode.AUTO, SLOW, twin::join, AMPLE_NANOS);
+        for (int handshake = 0; handshake < 100; handshake++) {
+            assertSame(SLOW, family.select(100));
+        }
+        assertEquals("the process is not busy yet", family.reason());
+        assertEquals(0, family.twinsMade.get());
+
+        assertSame(SLOW, family.select(10_000));
+        assertEquals("the vector twin is being warmed", family.reason());
+        twin.complete(QUICK);
+        family.warmNow();
+        assertSame(QUICK, family.select(1));
+        assertTrue(family.vectorInUse(), family.reason());
+        assertEquals(1, family.twinsMade.get());
+    }
+
+    @Test
+    void refusesATwinThatIsSlower() {
+        assertEquals("the vector twin is not faster here", verdict(QUICK, () -> SLOW, AMPLE_NANOS));
+    }
+
+    @Test
+    void refusesATwinThatDisagrees() {
+        assertEquals("the vector twin gave a wrong result", verdict(SLOW, () -> () -> 2, AMPLE_NANOS));
+    }
+
+    @Test
+    void refusesATwinThatGoesOnAllocating() {
+        LongSupplier cold = () -> {
+            garbage = new byte[10_000];
+            return garbage.length / 10_000;
+        };
+        assertEquals(
+                "the JVM did not compile the vector twin to vector instructions",
+                verdict(SLOW, () -> cold, 50_000_000));
+    }
+
+    @Test
+    void survivesATwinThatCannotBeMade() {
+        for (Error error : List.of(new NoSuchMethodError("changed"), new OutOfMemoryError("full"))) {
+            Supplier<LongSupplier> broken = () -> {
+                throw error;
+            };
+            assertEquals("the vector twin failed: " + error, verdict(SLOW, broken, AMPLE_NANOS));
+        }
+    }
+
+    @Test
+    void thePropertyForcesEitherTwinAndAMisspellingIsScalar() {
+        assertSame(SLOW, new Family(KernelMode.parse("vector"), QUICK, () -> SLOW, 0).select(0));
+        for (String value : List.of("scalar", "Vector")) {
+            Family family = new Family(KernelMode.parse(value), SLOW, () -> QUICK, AMPLE_NANOS);
+            family.warmNow();
+            assertSame(SLOW, family.select(Integer.MAX_VALUE));
+            assertTrue(family.reason().startsWith("org.qsvpn.pqc.kernels is "));
+            assertEquals(0, family.twinsMade.get());
+        }
+    }
+
+    /** A thread that read the count before the change began may write it afterwards. */
+    @Test
+    void aLateWriteToTheCountDoesNotKeepCallersOnTheLock() throws ReflectiveOperationException {
+        Family family = new Family(KernelMode.AUTO, SLOW, () -> QUICK, 0);
+        family.warmNow();
+        Field count = KernelSwitch.class.getDeclaredField("microsUntilBusy");
+        count.setAccessible(true);
+        count.setInt(family, 5);
+        family.select(25);
+        assertEquals(0, count.getInt(family));
+    }
+
+    @Test
+    void namesEachKindOfJvmThatItRefuses() {
+        assertNull(refusal(25, "mixed mode", "UseAVX", "2"));
+        assertNull(refusal(17, "mixed mode", "UseAVX", ""));
+        assertEquals("the Vector API of Java 26 is untested", refusal(26, "mixed mode", "UseAVX", "3"));
+        assertEquals("AVX2 is absent or switched off", refusal(25, "mixed mode", "UseAVX", "1"));
+        assertEquals("a JVMCI compiler replaces C2", refusal(25, "mixed mode", "UseJVMCICompiler", "true"));
+        assertEquals("the C2 compiler is switched off", refusal(25, "mixed mode", "TieredStopAtLevel", "3"));
+        assertEquals("the C2 compiler is switched off", refusal(25, "interpreted mode", "UseCompiler", "false"));
+        assertEquals("the C2 compiler is switched off", refusal(25, "mixed mode, emulated-client", "UseAVX", "2"));
+    }
+
+    @Test
+    void thePublicCallListsEveryFamilyAndRefusesAnUnknownOne() {
+        List<String> families =
+                Kernels.current().stream().map(Kernels.Choice::family).toList();
+        assertTrue(families.containsAll(List.of("Keccak", "ML-KEM", "ML-DSA", "Falcon")), families::toString);
+        Exception e = assertThrows(IllegalArgumentException.class, () -> Kernels.warmUp("Kyber"));
+        assertEquals("no kernel family is named Kyber; there are " + families, e.getMessage());
+    }
+
+    private static String refusal(int javaVersion, String vmInfo, String option, String value) {
+        Map<String, String> options = new HashMap<>(Map.of("TieredCompilation", "true", "TieredStopAtLevel", "4"));
+        options.put(option, value);
+        return VectorSupport.compilerRefusal(javaVersion, vmInfo, options);
+    }
+
+    private static String verdict(LongSupplier scalar, Supplier<LongSupplier> vector, long budgetNanos) {
+        Family family = new Family(KernelMode.AUTO, scalar, vector, budgetNanos);
+        family.warmNow();
+        assertFalse(family.vectorInUse());
+        assertSame(scalar, family.select(1));
+        return family.reason();
+    }
+
+    private static final class Family extends KernelSwitch<LongSupplier> {
+        final AtomicInteger twinsMade = new AtomicInteger();
+        private final Supplier<LongSupplier> vector;
+
+        Family(KernelMode mode, LongSupplier scalar, Supplier<LongSupplier> vector, long budgetNanos) {
+            super("test", scalar, mode, budgetNanos);
+            this.vector = vector;
+        }
+
+        @Override
+        protected LongSupplier newVectorTwin() {
+            twinsMade.incrementAndGet();
+            return vector.get();
+        }
+
+        @Override
+        protected long exercise(LongSupplier kernel) {
+            return kernel.getAsLong();
+        }
+    }
+}

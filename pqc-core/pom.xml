@@ -16,6 +16,15 @@
     <maven.compiler.testRelease>25</maven.compiler.testRelease>
   </properties>
 
+  <dependencies>
+    <dependency>
+      <!-- KernelChoiceIT runs the kernels' unit tests again in JVMs of each vector width. -->
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

@@ -67,6 +67,11 @@ public abstract class KernelSwitch<K> {
         return 128;
     }
 
+    /** Returns the oldest Java on which warming the vector twin is worth a try. */
+    protected int minimumJavaVersion() {
+        return 17;
+    }
+
     /** Returns the twin to use for an operation whose scalar form takes about {@code micros}. */
     public final K select(int micros) {
         int left = microsUntilBusy;
@@ -169,7 +174,7 @@ public abstract class KernelSwitch<K> {
     private void decide() {
         try {
             boolean forced = mode == KernelMode.VECTOR;
-            String refusal = forced ? null : VectorSupport.compilerRefusal();
+            String refusal = forced ? null : VectorSupport.compilerRefusal(minimumJavaVersion());
             if (refusal == null) {
                 refusal = VectorSupport.widthRefusal(minimumVectorBits());
             }

@@ -17,7 +17,10 @@ final class VectorSupport {
     }
 
     /** Loads the management classes. */
-    static @Nullable String compilerRefusal() {
+    static @Nullable String compilerRefusal(int minimumJavaVersion) {
+        if (Runtime.version().feature() < minimumJavaVersion) {
+            return "this vector twin needs the C2 of Java " + minimumJavaVersion + " or later";
+        }
         if (!hasModule("jdk.management")) {
             return "the module jdk.management is absent, so compiled code cannot be told from cold code";
         }

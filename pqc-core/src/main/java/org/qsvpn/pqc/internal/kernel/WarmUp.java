@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WarmUp<K> {
     /** Room for scratch arrays that grow with the width. Cold vector code allocates far more: an array per operation. */
-    private static final long ALLOCATION_SLACK = 4096;
+    static final long ALLOCATION_SLACK = 4096;
 
     /** By this much work the compiler has been asked, so from then on it is left half of the time. */
     private static final long EAGER_NANOS = 250_000_000L;

@@ -19,6 +19,11 @@ public final class MlKemKernels extends KernelSwitch<MlKemKernel> {
     }
 
     @Override
+    protected int minimumJavaVersion() {
+        return 21;
+    }
+
+    @Override
     protected long exercise(MlKemKernel kernel) {
         Workspace workspace = kernel.newWorkspace();
         KeccakBatch stream = new KeccakBatch(KeccakKernels.SWITCH.scalar());

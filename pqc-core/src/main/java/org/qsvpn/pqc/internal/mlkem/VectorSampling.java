@@ -1,6 +1,5 @@
 package org.qsvpn.pqc.internal.mlkem;
 
-import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -30,11 +29,6 @@ final class VectorSampling {
     private static final VectorShuffle<Byte> SPREAD = VectorCodec.TWELVE_BITS.spread;
     private static final short[] RAISE = VectorCodec.TWELVE_BITS.raise;
 
-    /** Java 17's C2 cannot compile {@code VectorMask.toLong}, so there the lanes' bits are summed, at half the speed. */
-    private static final boolean MASKS_BECOME_BITS = Runtime.version().feature() >= 21;
-
-    private static final short[] LANE_BITS = {1, 2, 4, 8, 16, 32, 64, 128};
-
     /** For each set of lanes, the shuffle that moves them to the front. Java 17 has no compress operation. */
     private static final byte[] COMPACT = new byte[256 * 16];
 
@@ -57,16 +51,13 @@ final class VectorSampling {
             LittleEndian.putLong(block, Long.BYTES * w, words[first + w * stride]);
         }
         ShortVector raise = ShortVector.fromArray(EIGHT_SHORTS, RAISE, 0);
-        ShortVector laneBits = ShortVector.fromArray(EIGHT_SHORTS, LANE_BITS, 0);
         int count = filled;
         int g = 0;
         for (; g < GROUPS && count <= N - 8; g++) {
             ByteVector bytes = ByteVector.fromArray(SIXTEEN_BYTES, block, 12 * g);
             ShortVector candidates =
                     bytes.rearrange(SPREAD).reinterpretAsShorts().mul(raise).lanewise(LSHR, 4);
-            int accepted = MASKS_BECOME_BITS
-                    ? (int) candidates.lt((short) Q).toLong()
-                    : candidates.sub((short) Q).lanewise(ASHR, 15).and(laneBits).reduceLanes(ADD) & 0xFF;
+            int accepted = (int) candidates.lt((short) Q).toLong();
             ByteVector compact = ByteVector.fromArray(SIXTEEN_BYTES, COMPACT, 16 * accepted);
             compact.selectFrom(candidates.reinterpretAsBytes())
                     .reinterpretAsShorts()

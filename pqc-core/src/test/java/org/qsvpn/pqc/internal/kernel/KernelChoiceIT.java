@@ -1,0 +1,110 @@
+package org.qsvpn.pqc.internal.kernel;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.qsvpn.testing.Prerequisites;
+import org.qsvpn.testing.Processes;
+
+/** The real kernels, in JVMs of their own. */
+class KernelChoiceIT {
+    private static final String MODULE = "--add-modules=jdk.incubator.vector -XX:+UseSerialGC -XX:-PrintWarnings ";
+
+    /** A source file, so that Java 17 can run it. With arguments, it warms those families and prints their choices. */
+    private static final String PROGRAM = """
+            import org.qsvpn.pqc.*;
+
+            class Program {
+                public static void main(String[] families) throws Exception {
+                    if (families.length > 0) {
+                        Kernels.warmUp(families).forEach(c -> System.out.println(c.vector() + " " + c.reason()));
+                    }
+                    DecapsulationKey key = org.qsvpn.pqc.mlkem.MlKem.ML_KEM_768.generate();
+                    Encapsulation sent = key.publicKey().encapsulate();
+                    SigningKey signer = org.qsvpn.pqc.mldsa.MlDsa.ML_DSA_65.generate();
+                    signer.publicKey().verify(new byte[1], signer.sign(new byte[1]));
+                    System.exit(key.decapsulate(sent.ciphertext()).matches(sent.secret()) ? 0 : 1);
+                }
+            }
+            """;
+
+    @TempDir
+    Path folder;
+
+    /** A processor without the width runs its widest. */
+    @ParameterizedTest
+    @ValueSource(ints = {128, 256, 512})
+    void theKernelTestsPassOnCompiledVectorsOfEachWidth(int bits) {
+        String[] widthAndPassed = run(
+                        Processes.java(),
+                        MODULE + "-ea -Dorg.qsvpn.pqc.kernels=vector -XX:MaxVectorSize=" + bits / 8,
+                        CompiledKernelsProbe.class.getName())
+                .split(" ", -1);
+        assertEquals(Math.min(bits, VectorWidth.preferredBits()), Integer.parseInt(widthAndPassed[0]));
+        assertTrue(Integer.parseInt(widthAndPassed[1]) >= 30, widthAndPassed[1]);
+    }
+
+    @Test
+    void aWarmedFamilyChangesOver() throws IOException {
+        String choice = program(Processes.java(), MODULE, "ML-KEM");
+        assertTrue(choice.matches("true \\d+-bit vectors, compiled and faster than the scalar twin\n"), choice);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "-XX:TieredStopAtLevel=1, the C2 compiler is switched off",
+        "-XX:UseAVX=0, AVX2 is absent or switched off"
+    })
+    void aJvmThatCannotWinStaysScalar(String option, String reason) throws IOException {
+        assumeTrue(!option.contains("AVX") || "amd64".equals(System.getProperty("os.arch")), "AVX is x86's");
+        assertEquals("false " + reason + "\n", program(Processes.java(), MODULE + option, "ML-KEM"));
+    }
+
+    @Test
+    void withoutTheModuleTheReasonNamesTheFlag() throws IOException {
+        assertEquals(
+                "false the JVM was started without --add-modules jdk.incubator.vector\n",
+                program(Processes.java(), "-XX:TieredStopAtLevel=1", "Keccak"));
+    }
+
+    @Test
+    void java17SpendsNoTimeOnATwinThatItCannotCompile() throws IOException {
+        assertEquals(
+                "false this vector twin needs the C2 of Java 21 or later\n",
+                program(Prerequisites.java17(), MODULE, "ML-KEM"));
+    }
+
+    @Test
+    void firstCallsLoadNoVectorClass() throws IOException {
+        String loaded = program(Processes.java(), MODULE + "-Xlog:class+load");
+        assertTrue(loaded.contains("ScalarMlKemKernel"));
+        assertFalse(loaded.contains(" jdk.incubator.vector."));
+    }
+
+    private String program(Path java, String options, String... families) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of(families));
+        arguments.addFirst(
+                Files.writeString(folder.resolve("Program.java"), PROGRAM).toString());
+        return run(java, options, arguments.toArray(String[]::new));
+    }
+
+    private String run(Path java, String options, String... arguments) {
+        List<String> command = new ArrayList<>(List.of(java.toString()));
+        command.addAll(List.of(options.split(" ")));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+        command.addAll(List.of(arguments));
+        return Processes.succeed(folder, command.toArray(String[]::new));
+    }
+}

@@ -85,22 +85,27 @@ public final class Acceptor implements AutoCloseable {
 
     private void serve(Call call) {
         try {
-            call.socket().setTcpNoDelay(true);
-            service.serve(call);
+            serveAndRelease(call);
         } catch (IOException e) {
-            call.abort(
-                    e instanceof UnknownHostException
-                            ? "cannot resolve " + e.getMessage()
-                            : String.valueOf(e.getMessage()));
+            String message = call.caller() + ": " + call.abortReason().orElseThrow();
             // Once data flows, hanging up without a goodbye is what browsers do.
             if (call.isEstablished() && !isRefusal(e)) {
-                log.detail(call.caller() + ": " + call.abortReason().orElseThrow());
+                log.detail(message);
             } else {
-                limitedLog.info(call.caller() + ": " + call.abortReason().orElseThrow());
+                limitedLog.info(message);
             }
         } catch (RuntimeException e) {
-            call.abort("internal error");
             limitedLog.error(call.caller() + ": internal error: " + e);
+        }
+    }
+
+    private void serveAndRelease(Call call) throws IOException {
+        try {
+            call.socket().setTcpNoDelay(true);
+            service.serve(call);
+        } catch (IOException | RuntimeException | Error e) {
+            call.abort((e instanceof UnknownHostException ? "cannot resolve " : "") + e.getMessage());
+            throw e;
         } finally {
             calls.remove(call);
             call.close();

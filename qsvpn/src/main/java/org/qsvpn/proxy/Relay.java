@@ -1,9 +1,11 @@
 package org.qsvpn.proxy;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.Socket;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,7 @@ import org.qsvpn.tls.TlsEngine;
  */
 final class Relay {
     private static final int IDLE_BUFFER_SIZE = 1024;
-    private static final int BUSY_BUFFER_SIZE = TlsEngine.MAX_PLAINTEXT_SIZE;
+    private static final int MAX_CHUNK_SIZE = 2 * TlsEngine.MAX_PLAINTEXT_SIZE;
 
     private final Call call;
     private final AtomicReference<@Nullable IOException> failure = new AtomicReference<>();
@@ -49,13 +51,10 @@ final class Relay {
             byte[] buffer = new byte[IDLE_BUFFER_SIZE];
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                 call.madeProgress();
-                if (!forward(buffer, count, to)) {
+                if (!forward(withWhatElseHasCome(buffer, count, in), to)) {
                     return;
                 }
                 call.madeProgress();
-                // A read that fills the buffer promises more. After any other, the next may wait for hours.
-                int size = count == buffer.length || in.available() > 0 ? BUSY_BUFFER_SIZE : IDLE_BUFFER_SIZE;
-                buffer = size == buffer.length ? buffer : new byte[size];
             }
             IOException earlier = failure.get();
             if (earlier != null) {
@@ -69,10 +68,20 @@ final class Relay {
         }
     }
 
+    /** A connection waits with a small buffer, perhaps for hours, and has a large one only while data moves. */
+    private static byte[] withWhatElseHasCome(byte[] buffer, int count, InputStream in) throws IOException {
+        int more = count < buffer.length ? 0 : Math.min(in.available(), MAX_CHUNK_SIZE - count);
+        byte[] chunk = Arrays.copyOf(buffer, count + more);
+        if (in.readNBytes(chunk, count, more) < more) {
+            throw new EOFException("data that had arrived is gone");
+        }
+        return chunk;
+    }
+
     /** A receiver that has hung up may have answered first, so the other direction is left to finish. */
-    private boolean forward(byte[] buffer, int count, Socket to) {
+    private boolean forward(byte[] chunk, Socket to) {
         try {
-            to.getOutputStream().write(buffer, 0, count);
+            to.getOutputStream().write(chunk);
             return true;
         } catch (IOException e) {
             failure.compareAndSet(null, e);

@@ -33,7 +33,7 @@ final class EngineAdapter extends SSLEngine {
     private volatile boolean failureWasThrown;
 
     EngineAdapter(Context context, @Nullable String host, int port) {
-        super(host, port);
+        super(host == null || host.isEmpty() ? null : host, port);
         this.parameters = new Parameters(context, false);
     }
 
@@ -163,6 +163,10 @@ final class EngineAdapter extends SSLEngine {
     }
 
     private SSLEngineResult result(Handshake current, Status status, long consumed, long produced) {
+        if (status == Status.CLOSED && current.engine().next() == Next.CLOSED) {
+            // SSLEngine has no other moment for wiping the last secrets.
+            current.engine().close();
+        }
         boolean finished = owesFinished.get()
                 && status == Status.OK
                 && current.engine().next() == Next.OPEN

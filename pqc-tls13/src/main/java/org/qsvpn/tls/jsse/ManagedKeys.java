@@ -114,7 +114,7 @@ final class ManagedKeys {
     }
 
     /** For a key that cannot leave its hardware. */
-    private static CompletionStage<byte[]> signInPlace(PrivateKey key, SignatureScheme scheme, byte[] message) {
+    static CompletionStage<byte[]> signInPlace(PrivateKey key, SignatureScheme scheme, byte[] message) {
         try {
             return CompletableFuture.completedFuture(JcaForms.sign(key, scheme, message));
         } catch (GeneralSecurityException e) {

@@ -102,6 +102,11 @@ final class NettyEcho {
         }
 
         @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            done.completeExceptionally(new IOException("closed after " + expected.position() + " bytes"));
+        }
+
+        @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
             done.completeExceptionally(cause);
         }

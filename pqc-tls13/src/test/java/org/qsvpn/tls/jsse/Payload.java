@@ -34,6 +34,12 @@ final class Payload extends InputStream {
         return count;
     }
 
+    /** Without this, Netty would send one byte to a record. */
+    @Override
+    public int available() {
+        return (int) (SIZE - position);
+    }
+
     /** Throws unless these are the payload's next bytes. */
     void expect(byte[] received, int length) throws IOException {
         byte[] expected = new byte[length];

@@ -21,6 +21,7 @@ import org.qsvpn.config.HttpProxy;
 import org.qsvpn.config.Location;
 import org.qsvpn.config.Login;
 import org.qsvpn.config.ManagementOptions;
+import org.qsvpn.config.Material;
 import org.qsvpn.config.Note;
 import org.qsvpn.config.ProcessOptions;
 import org.qsvpn.config.ScriptOptions;
@@ -46,6 +47,7 @@ final class Inspection {
         this.origin = origin;
         notes.addAll(config.notes());
         attempt(this::tls);
+        config.tls().passphrase().ifPresent(file -> attempt(() -> strayBlanks(file)));
         if (config.isServer()) {
             server(config.server());
         } else {
@@ -115,18 +117,30 @@ final class Inspection {
     }
 
     private void client(ClientOptions client) {
-        client.login().flatMap(Login::source).ifPresent(file -> attempt(() -> discard(UserPassword.read(file))));
+        client.login().flatMap(Login::source).ifPresent(file -> attempt(() -> login(file, UserPassword.read(file))));
         for (Connection connection : client.connections()) {
             attempt(() -> Wrappings.load(connection.link().wrapping(), false));
             connection
                     .proxy()
                     .flatMap(HttpProxy::login)
-                    .ifPresent(file -> attempt(() -> discard(UserPassword.readWhole(file))));
+                    .ifPresent(file -> attempt(() -> login(file, UserPassword.readWhole(file))));
         }
     }
 
-    private static void discard(UserPassword login) {
+    private void login(Material file, UserPassword login) throws ConfigException {
         login.password().ifPresent(Secret::close);
+        strayBlanks(file);
+    }
+
+    private void strayBlanks(Material file) throws ConfigException {
+        try (SecretLines lines = SecretLines.read(file)) {
+            if (lines.isPadded(0) || lines.isPadded(1)) {
+                notes.add(new Note(
+                        Note.Kind.WARNING,
+                        file.location(),
+                        file + ": a line begins or ends with a blank, which counts; remove it unless it is meant"));
+            }
+        }
     }
 
     private void script(ScriptOptions.Hook hook, ScriptOptions.Script script) {
@@ -161,7 +175,10 @@ final class Inspection {
         management.status().ifPresent(status -> output("status", status.file()));
         management.control().ifPresent(control -> {
             control.password()
-                    .ifPresent(file -> attempt(() -> SecretLines.firstLine(file).close()));
+                    .ifPresent(file -> attempt(() -> {
+                        SecretLines.firstLine(file).close();
+                        strayBlanks(file);
+                    }));
             if (control.address() instanceof UnixDomainSocketAddress socket) {
                 output("management", socket.getPath());
                 if (control.user().isPresent()) {

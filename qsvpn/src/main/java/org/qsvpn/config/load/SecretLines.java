@@ -8,6 +8,7 @@ import java.util.Arrays;
 import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.Material;
 import org.qsvpn.config.syntax.SourceText;
+import org.qsvpn.config.syntax.Words;
 import org.qsvpn.pqc.Secret;
 
 /** The lines of a password file, kept out of strings so that they can be wiped. */
@@ -46,6 +47,12 @@ public final class SecretLines implements AutoCloseable {
 
     public boolean isEmpty(int line) {
         return !line(line).hasRemaining();
+    }
+
+    /** Whether a line begins or ends with a blank. That counts as part of it, but is seldom meant. */
+    public boolean isPadded(int line) {
+        CharBuffer view = line(line);
+        return view.hasRemaining() && (Words.isBlank(view.get(0)) || Words.isBlank(view.get(view.limit() - 1)));
     }
 
     /** A copy of a line, counted from 0, which the caller wipes. A line that is not there is empty. */

@@ -3,6 +3,7 @@ package org.qsvpn.config.read;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -101,7 +102,9 @@ final class TlsReader {
             try {
                 groups.add(NamedGroup.named(name));
             } catch (IllegalArgumentException unknown) {
-                setting.refuse(String.valueOf(unknown.getMessage()));
+                setting.refuse("unknown group '" + name + "'; "
+                        + (name.toLowerCase(Locale.ROOT).contains("kyber") ? "Kyber's successor is ML-KEM, so " : "")
+                        + "choose from " + List.of(NamedGroup.values()));
                 return List.of();
             }
         }

@@ -26,7 +26,7 @@ public final class Words {
     }
 
     /** Counts the no-break spaces that text copied from a web page has. */
-    static boolean isBlank(char character) {
+    public static boolean isBlank(char character) {
         return character == '\t' || character == '\f' || Character.getType(character) == Character.SPACE_SEPARATOR;
     }
 

@@ -32,6 +32,7 @@ class CheckCommandTest {
     static void found() throws Exception {
         TestSite.withAlice(site);
         Files.copy(site.resolve("server/crl.pem"), site.resolve("authority/crl.pem"));
+        Files.writeString(site.resolve("padded"), "alice\nsesame \n");
         Files.writeString(site.resolve("empty"), "");
         Files.writeString(site.resolve("right"), "sesame\r\n");
         Files.writeString(site.resolve("wrong"), "barley\n");
@@ -66,7 +67,7 @@ class CheckCommandTest {
             server.conf | --verb 3                          | 0 | Certificates: ML-DSA-65 (post-quantum)
             server.conf | --tls-groups X25519:X25519MLKEM768| 0 | Key exchange: X25519MLKEM768, X25519
             server.conf | --tls-groups X448:prime256v1      | 0 | no group in the list is post-quantum
-            server.conf | --tls-groups X25519MLKEM786:X25519| 1 | unknown TLS group
+            server.conf | --tls-groups X25519MLKEM786:X25519| 1 | unknown group
             server.conf | --tls-groups X448                 | 1 | no group in the list is supported
             server.conf | --keepalve 10 60                  | 1 | did you mean 'keepalive'?
             server.conf | --ca absent --tls-crypt-v2 empty  | 1 | It would not run: 2 problems
@@ -95,6 +96,7 @@ class CheckCommandTest {
             alice.ovpn  | --proto tcp --http-proxy proxy 3128 right | 1 | there is no password
             server.conf | --client-config-dir authority     | 1 | cannot search
             server.conf | --crl-verify authority/crl.pem    | 0 | a revocation would take a restart
+            alice.ovpn  | --auth-user-pass padded           | 0 | begins or ends with a blank
             absent.conf | --verb 3                          | 1 | no such file
             """)
     void tellsWhetherItWouldRunAndWhy(String file, String directives, int status, String remark) {

@@ -2,10 +2,14 @@ package org.qsvpn.config.read;
 
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.qsvpn.config.syntax.Directive;
 import org.qsvpn.config.syntax.DirectiveTable;
 
@@ -48,6 +52,28 @@ class ConfigFuzzerTest {
                         () -> ConfigFuzzer.fuzzerTestOneInput(line.toString().getBytes(StandardCharsets.UTF_8)),
                         line.toString());
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"home-server.conf", "nas-export.ovpn", "provider.ovpn", "firewall-export.ovpn"})
+    void survivesDamageToRealProfiles(String sample) throws IOException {
+        byte[] whole;
+        try (InputStream in = ConfigFuzzerTest.class.getResourceAsStream(sample)) {
+            whole = in.readAllBytes();
+        }
+        Random random = new Random(11);
+        for (int round = 0; round < 100; round++) {
+            byte[] damaged = whole.clone();
+            int length = random.nextInt(20);
+            System.arraycopy(
+                    whole,
+                    random.nextInt(whole.length - length),
+                    damaged,
+                    random.nextInt(whole.length - length),
+                    length);
+            damaged[random.nextInt(whole.length)] = (byte) random.nextInt(256);
+            assertDoesNotThrow(() -> ConfigFuzzer.fuzzerTestOneInput(damaged), "round " + round);
         }
     }
 }

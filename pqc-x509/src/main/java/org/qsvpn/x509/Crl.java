@@ -2,13 +2,9 @@ package org.qsvpn.x509;
 
 import java.math.BigInteger;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.BadSignatureException;
 import org.qsvpn.pqc.EncodingException;
@@ -31,8 +27,7 @@ public final class Crl {
     private final Name issuer;
     private final Instant thisUpdate;
     private final @Nullable Instant nextUpdate;
-    private final Map<BigInteger, Revocation> entries = new LinkedHashMap<>();
-    private final Set<String> criticalEntryExtensions = new TreeSet<>();
+    private final CrlEntries entries;
     private final List<Extension> extensions;
     private final @Nullable BigInteger number;
 
@@ -46,30 +41,11 @@ public final class Crl {
         issuer = Name.read(fields);
         thisUpdate = fields.time();
         nextUpdate = fields.atTime() ? fields.time() : null;
-        DerReader list = fields.optional(Tag.SEQUENCE);
-        while (list != null && list.hasMore()) {
-            Revocation entry = readEntry(list.sequence(), criticalEntryExtensions);
-            entries.putIfAbsent(entry.serialNumber(), entry);
-        }
+        entries = new CrlEntries(signed, fields.optional(Tag.SEQUENCE));
         extensions = Extension.readAll(fields.optional(Tag.constructed(0)));
         fields.end();
         Optional<Extension> numbered = Extension.find(extensions, Oids.CRL_NUMBER);
         number = numbered.isPresent() ? Signed.number(numbered.get().reader()) : null;
-    }
-
-    private static Revocation readEntry(DerReader fields, Set<String> critical) throws EncodingException {
-        BigInteger serialNumber = Signed.number(fields);
-        Instant date = fields.time();
-        Revocation.Reason reason = Revocation.Reason.UNSPECIFIED;
-        for (Extension extension : Extension.readAll(fields.hasMore() ? fields : null)) {
-            if (extension.oid().equals(Oids.REASON_CODE)) {
-                reason = Revocation.Reason.ofCode(extension.reader().natural(Tag.ENUMERATED));
-            }
-            if (extension.isCritical()) {
-                critical.add(extension.oid());
-            }
-        }
-        return new Revocation(serialNumber, date, reason);
     }
 
     /** Reads exactly one CRL in DER, of at most 64 MiB, in time linear in its size. */
@@ -108,17 +84,17 @@ public final class Crl {
 
     /** Returns the entries in their order. */
     public List<Revocation> revocations() {
-        return List.copyOf(entries.values());
+        return entries.all();
     }
 
     /** Finds an entry, in a time that does not grow with the list. */
     public Optional<Revocation> revocation(BigInteger serialNumber) {
-        return Optional.ofNullable(entries.get(serialNumber));
+        return entries.find(serialNumber);
     }
 
     /** Tells whether this list bears the name of the certificate's issuer and holds its serial number. */
     public boolean revokes(Certificate certificate) {
-        return entries.containsKey(certificate.serialNumber()) && issuer.equals(certificate.issuer());
+        return entries.find(certificate.serialNumber()).isPresent() && issuer.equals(certificate.issuer());
     }
 
     /** Returns the extensions of the list itself. */
@@ -133,7 +109,7 @@ public final class Crl {
 
     /** Returns the OIDs of the extensions that any entry marks as critical. */
     public Set<String> criticalEntryExtensions() {
-        return Collections.unmodifiableSet(criticalEntryExtensions);
+        return entries.criticalExtensions();
     }
 
     /** Returns the scheme that the issuer signed under. */

@@ -40,7 +40,11 @@ final class Signed {
 
     /** Returns a reader over the signed fields. */
     DerReader fields() throws EncodingException {
-        return DerReader.of(encoded, bodyStart).sequence();
+        return sequenceAt(bodyStart);
+    }
+
+    DerReader sequenceAt(int offset) throws EncodingException {
+        return DerReader.of(encoded, offset).sequence();
     }
 
     /** Reads the signed copy of the algorithm, which keeps anyone from changing the other. */

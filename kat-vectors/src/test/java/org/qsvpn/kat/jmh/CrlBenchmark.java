@@ -34,7 +34,7 @@ import org.qsvpn.x509.keys.PrivateKeyInfo;
 @Measurement(iterations = 5, time = 1)
 @Fork(
         value = 1,
-        jvmArgsAppend = {"--add-modules=jdk.incubator.vector", "-Xms1g", "-Xmx1g"})
+        jvmArgsAppend = {"--add-modules=jdk.incubator.vector", "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"})
 public class CrlBenchmark {
     private static final int PROBES = 1024;
 

@@ -13,7 +13,7 @@ import org.qsvpn.pqc.internal.mldsa.MessageRepresentative;
 import org.qsvpn.pqc.internal.mldsa.MlDsaParameters;
 
 /**
- * An ML-DSA private key. From its first signature on it keeps its expanded form, which takes 27 to 78 KB. Threads sign
+ * An ML-DSA private key. From its first signature on it keeps its expanded form and working memory, 50 to 120 KB. Threads sign
  * with it side by side. A signature under way when the key is closed finishes, and the last to finish wipes the key.
  */
 public final class MlDsaSigningKey implements SigningKey {

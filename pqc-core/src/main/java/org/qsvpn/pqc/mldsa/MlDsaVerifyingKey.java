@@ -11,7 +11,7 @@ import org.qsvpn.pqc.internal.Streams;
 import org.qsvpn.pqc.internal.mldsa.MessageRepresentative;
 import org.qsvpn.pqc.internal.mldsa.MlDsaPublicKey;
 
-/** An ML-DSA public key. From its second verification on it keeps its expanded form, which takes 20 to 66 KB. */
+/** An ML-DSA public key. Once a signature has verified, its next use keeps its expanded form, which takes 20 to 66 KB. */
 @SuppressWarnings("exports") // Callers need not read JSpecify.
 public final class MlDsaVerifyingKey implements VerifyingKey {
     private final MlDsa algorithm;

@@ -2,8 +2,7 @@ package org.qsvpn.pqc.internal.mldsa;
 
 import static org.qsvpn.pqc.internal.mldsa.Field.N;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import org.qsvpn.pqc.internal.keccak.LittleEndian;
 
 /** Polynomials as little-endian fields of 3 to 24 bits (FIPS 204, Algorithms 16 to 19). Branches follow positions only. */
 final class BitPacking {
@@ -16,7 +15,6 @@ final class BitPacking {
 
     /** Writes the fields base + sign * w, which must be in [0, 2^bits). */
     static void pack(int[] w, int base, int sign, int bits, byte[] out, int offset) {
-        ByteBuffer words = littleEndian(out);
         int position = offset;
         long window = 0;
         int held = 0;
@@ -26,7 +24,7 @@ final class BitPacking {
             window |= (long) field << held;
             held += bits;
             if (held >= Integer.SIZE) {
-                words.putInt(position, (int) window);
+                LittleEndian.putInt(out, position, (int) window);
                 position += Integer.BYTES;
                 window >>>= Integer.SIZE;
                 held -= Integer.SIZE;
@@ -36,14 +34,13 @@ final class BitPacking {
 
     /** BitUnpack: sets each coefficient to top minus its field. */
     static void bitUnpack(byte[] in, int offset, int top, int bits, int[] w) {
-        ByteBuffer words = littleEndian(in);
         int mask = (1 << bits) - 1;
         int position = offset;
         long window = 0;
         int held = 0;
         for (int i = 0; i < N; i++) {
             if (held < bits) {
-                window |= Integer.toUnsignedLong(words.getInt(position)) << held;
+                window |= Integer.toUnsignedLong(LittleEndian.getInt(in, position)) << held;
                 position += Integer.BYTES;
                 held += Integer.SIZE;
             }
@@ -51,10 +48,5 @@ final class BitPacking {
             window >>>= bits;
             held -= bits;
         }
-    }
-
-    /** Returns a view whose words compile to single loads and stores. */
-    static ByteBuffer littleEndian(byte[] bytes) {
-        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

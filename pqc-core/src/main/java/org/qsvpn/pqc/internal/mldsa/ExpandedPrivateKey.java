@@ -6,13 +6,15 @@ import static org.qsvpn.pqc.internal.mldsa.MlDsaParameters.K_OFFSET;
 import static org.qsvpn.pqc.internal.mldsa.MlDsaParameters.SEED_SIZE;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.internal.Declassified;
 import org.qsvpn.pqc.internal.SecretFlow;
 import org.qsvpn.pqc.internal.Sensitive;
 
-/** What every signature needs of a private key: lines 1 to 5 of FIPS 204, Algorithm 7. Only wiping changes it. */
+/** What every signature needs of a private key: lines 1 to 5 of FIPS 204, Algorithm 7. */
 public final class ExpandedPrivateKey {
     private static final int MICROS_PER_ROW = 12;
+    private static final int SIGNING_MICROS_PER_ROW = 30;
 
     final MlDsaParameters p;
     final int[][][] aHat;
@@ -31,6 +33,9 @@ public final class ExpandedPrivateKey {
     /** Each polynomial is a row of one, so that multiplying it by c is an inner product like any other. */
     @Sensitive
     final int[][][] t0Hat;
+
+    /** Wiped working memory that no signature is using. Fresh memory is not in the cache, and costs a fifth of the time. */
+    private @Nullable Signing spare;
 
     /** Expands an encoded private key that has passed its checks. */
     @SecretFlow
@@ -77,12 +82,20 @@ public final class ExpandedPrivateKey {
     /** ML-DSA.Sign_internal (Algorithm 7), given mu. It must not run during or after {@link #wipe()}. */
     @SecretFlow
     public byte[] sign(byte[] mu, @Sensitive byte[] rnd) {
-        Signing signing = new Signing(this, mu, rnd);
-        try {
-            return signing.sign();
-        } finally {
-            signing.wipe();
+        MlDsaKernel kernel = MlDsaKernels.SWITCH.select(p.k * SIGNING_MICROS_PER_ROW);
+        Signing signing = exchangeSpare(null);
+        if (signing == null || !signing.runsOn(kernel)) {
+            signing = new Signing(p, kernel);
         }
+        byte[] signature = signing.sign(this, mu, rnd);
+        exchangeSpare(signing);
+        return signature;
+    }
+
+    private synchronized @Nullable Signing exchangeSpare(@Nullable Signing next) {
+        Signing previous = spare;
+        spare = next;
+        return previous;
     }
 
     /** Zeroes the secrets. */

@@ -14,8 +14,8 @@ final class Sampling {
     private Sampling() {}
 
     /** The streams of ExpandA (Algorithm 32). Five blocks hold 280 candidates, of which 1 in 1024 is rejected. */
-    static XofStreams expandA(MlDsaParameters p, byte[] key) {
-        return new XofStreams(Arrays.copyOf(key, MlDsaParameters.SEED_SIZE), Keccak.SHAKE128_RATE, 5, p.l);
+    static XofStreams expandA(MlDsaParameters p, byte[] rho) {
+        return new XofStreams(rho, Keccak.SHAKE128_RATE, 5, p.l);
     }
 
     /** RejNTTPoly (Algorithm 30) on the next stream. The matrix is public. */
@@ -69,31 +69,23 @@ final class Sampling {
         return count;
     }
 
-    /** The streams of ExpandMask (Algorithm 34), for all attempts. Five blocks hold the 576 or 640 bytes of a mask. */
-    static XofStreams expandMask(byte[] rhoDoublePrime) {
-        return new XofStreams(rhoDoublePrime, Keccak.SHAKE256_RATE, 5, XofStreams.COUNTER);
-    }
-
-    /** Sets y to the next polynomial of a mask: coefficients in (-gamma1, gamma1]. */
-    static void maskPoly(MlDsaParameters p, MlDsaKernel kernel, XofStreams streams, int[] y) {
-        streams.next();
-        kernel.bitUnpack(streams.bytes(), streams.offset(), p.gamma1, p.zBits, y);
-    }
-
     /** SampleInBall (Algorithm 29) of the c~ with which {@code signature} starts: tau coefficients are 1 or -1. */
     @Declassified(value = WHY_CHALLENGE_IS_PUBLIC, scope = Declassified.Scope.BODY)
     static void sampleInBallVartime(MlDsaParameters p, Keccak shake256, byte[] signature, int[] c) {
         shake256.wipe();
         long signs = shake256.absorb(signature, 0, p.commitmentHashSize).squeezeLong();
         Arrays.fill(c, 0);
-        for (int i = N - p.tau; i < N; i++) {
-            int j = shake256.squeezeByte();
-            while (j > i) {
-                j = shake256.squeezeByte();
+        int i = N - p.tau;
+        while (i < N) {
+            long candidates = shake256.squeezeLong();
+            for (int shift = 0; shift < Long.SIZE && i < N; shift += Byte.SIZE) {
+                int j = (int) (candidates >>> shift) & 0xFF;
+                if (j <= i) {
+                    c[i++] = c[j];
+                    c[j] = 1 - 2 * ((int) signs & 1);
+                    signs >>>= 1;
+                }
             }
-            c[i] = c[j];
-            c[j] = 1 - 2 * ((int) signs & 1);
-            signs >>>= 1;
         }
     }
 }

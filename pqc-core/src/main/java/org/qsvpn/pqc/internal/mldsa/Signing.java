@@ -1,7 +1,6 @@
 package org.qsvpn.pqc.internal.mldsa;
 
 import static org.qsvpn.pqc.internal.mldsa.Field.N;
-import static org.qsvpn.pqc.internal.mldsa.MlDsaParameters.HASH_SIZE;
 
 import java.util.Arrays;
 import org.qsvpn.pqc.internal.ConstantTime;
@@ -9,21 +8,18 @@ import org.qsvpn.pqc.internal.Declassified;
 import org.qsvpn.pqc.internal.Enforces;
 import org.qsvpn.pqc.internal.Enforces.Check;
 import org.qsvpn.pqc.internal.keccak.Keccak;
+import org.qsvpn.pqc.internal.keccak.KeccakBatch;
 
-/** The rejection loop of one signature (FIPS 204, Algorithm 7, from line 7 on) and its working memory. */
+/** The rejection loop (FIPS 204, Algorithm 7, from line 7 on) and its working memory, for one signature at a time. */
 final class Signing {
-    private static final int MICROS_PER_ROW = 30;
-
     /** An attempt succeeds more than once in 5.2, so this many all fail less than once in 2^256 (Appendix C). */
     private static final int MAX_ATTEMPTS = 1000;
 
     private final MlDsaParameters p;
-    private final ExpandedPrivateKey key;
-    private final byte[] mu;
     private final MlDsaKernel kernel;
     private final Keccak hash = Keccak.shake256();
-    private final XofStreams masks;
-    private final byte[] signature;
+    private final KeccakBatch batch = KeccakBatch.create();
+    private final byte[] packedMask;
     private final byte[] commitment;
 
     /** Holds y, and then z. */
@@ -43,14 +39,10 @@ final class Signing {
     private final int[] rounded = new int[N];
     private final Scratch scratch = new Scratch();
 
-    Signing(ExpandedPrivateKey key, byte[] mu, byte[] rnd) {
-        this.p = key.p;
-        this.key = key;
-        this.mu = mu;
-        kernel = MlDsaKernels.SWITCH.select(p.k * MICROS_PER_ROW);
-        masks = Sampling.expandMask(
-                hash.absorb(key.maskKey).absorb(rnd).absorb(mu).squeeze(HASH_SIZE));
-        signature = new byte[p.signatureSize()];
+    Signing(MlDsaParameters p, MlDsaKernel kernel) {
+        this.p = p;
+        this.kernel = kernel;
+        packedMask = SigningHashes.newPackedMask(p);
         commitment = new byte[p.w1Offset(p.k) + MlDsaKernel.SLACK];
         y = Field.polynomials(p.l);
         yHat = Field.polynomials(p.l);
@@ -58,13 +50,31 @@ final class Signing {
         sparse = new SparseChallenge(p, kernel);
     }
 
-    byte[] sign() {
+    /** Tells whether it was made for this twin, and for the Keccak twin that is now in use. */
+    boolean runsOn(MlDsaKernel current) {
+        return kernel == current && batch.isCurrent();
+    }
+
+    /** Signs, and wipes the working memory. */
+    byte[] sign(ExpandedPrivateKey key, byte[] mu, byte[] rnd) {
+        SigningHashes hashes = new SigningHashes(p, batch, packedMask);
+        try {
+            hashes.start(key.maskKey, rnd, mu);
+            return firstAccepted(key, mu, hashes);
+        } finally {
+            hashes.wipe();
+            wipe();
+        }
+    }
+
+    private byte[] firstAccepted(ExpandedPrivateKey key, byte[] mu, SigningHashes hashes) {
+        byte[] signature = new byte[p.signatureSize()];
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            commit();
+            commit(key, mu, hashes, signature);
             Sampling.sampleInBallVartime(p, hash, signature, c[0]);
             sparse.setVartime(c[0]);
             // The likeliest rejection comes first.
-            if (lowBitsFit() && responseFits() && hintsFit()) {
+            if (lowBitsFit(key) && responseFits(key) && hintsFit(key)) {
                 for (int j = 0; j < p.l; j++) {
                     kernel.pack(y[j], p.gamma1, -1, p.zBits, signature, p.zOffset(j));
                 }
@@ -76,9 +86,9 @@ final class Signing {
     }
 
     /** Lines 11 to 15: draws y, computes w = A y, and starts the signature with c~. */
-    private void commit() {
+    private void commit(ExpandedPrivateKey key, byte[] mu, SigningHashes hashes, byte[] signature) {
+        hashes.nextMask(kernel, y);
         for (int j = 0; j < p.l; j++) {
-            Sampling.maskPoly(p, kernel, masks, y[j]);
             kernel.ntt(y[j], yHat[j], scratch);
         }
         for (int i = 0; i < p.k; i++) {
@@ -86,15 +96,14 @@ final class Signing {
             kernel.highBits(p, w[i], rounded);
             kernel.pack(rounded, 0, 1, p.w1Bits, commitment, p.w1Offset(i));
         }
-        hash.wipe();
-        hash.absorb(mu).absorb(commitment, 0, p.w1Offset(p.k)).squeeze(signature, 0, p.commitmentHashSize);
+        hashes.hashCommitment(mu, commitment, signature);
     }
 
     @Enforces(
             @Check(
                     rule = "FIPS 204, Algorithm 7, line 23: every |r0| is below gamma2 - beta",
                     test = "MlDsaSigningTest.rejectsLowBitsExactlyAtTheBound"))
-    private boolean lowBitsFit() {
+    private boolean lowBitsFit(ExpandedPrivateKey key) {
         for (int i = 0; i < p.k; i++) {
             sparse.multiply(key.s2[i], product);
             kernel.subtract(w[i], product);
@@ -110,7 +119,7 @@ final class Signing {
             @Check(
                     rule = "FIPS 204, Algorithm 7, line 23: every |z| is below gamma1 - beta",
                     test = "MlDsaSigningTest.rejectsResponseExactlyAtTheBound"))
-    private boolean responseFits() {
+    private boolean responseFits(ExpandedPrivateKey key) {
         for (int j = 0; j < p.l; j++) {
             sparse.multiply(key.s1[j], product);
             kernel.add(y[j], product);
@@ -130,7 +139,7 @@ final class Signing {
                 rule = "FIPS 204, Algorithm 7, line 28: there are at most omega hints",
                 test = "MlDsaSigningTest.rejectsOneHintTooMany")
     })
-    private boolean hintsFit() {
+    private boolean hintsFit(ExpandedPrivateKey key) {
         kernel.ntt(c[0], c[0], scratch);
         int tooLarge = 0;
         int hints = 0;
@@ -151,13 +160,13 @@ final class Signing {
         return mask;
     }
 
-    void wipe() {
+    private void wipe() {
         hash.wipe();
-        masks.wipe();
         sparse.wipe();
         Field.wipe(y);
         Field.wipe(yHat);
         Field.wipe(w);
+        Arrays.fill(commitment, (byte) 0);
         Arrays.fill(product, 0);
         Arrays.fill(rounded, 0);
         scratch.wipe();

@@ -45,6 +45,8 @@ final class VectorNtt {
     private static final VectorShuffle<Double> SWAP_1 = swap(1);
     private static final VectorShuffle<Double> SWAP_2 = swap(2);
     private static final VectorShuffle<Double> SWAP_4 = swap(4);
+    private static final VectorShuffle<Integer> SWAP_HALVES =
+            VectorShuffle.fromValues(IntVector.SPECIES_128, 2, 3, 0, 1);
     private static final DoubleVector SIGNS_1 = signs(1);
     private static final DoubleVector SIGNS_2 = signs(2);
     private static final DoubleVector SIGNS_4 = signs(4);
@@ -172,7 +174,7 @@ final class VectorNtt {
                         v = v.fma(SIGNS_2, v.rearrange(SWAP_2));
                     }
                     v = reduce(v.mul(load(FORWARD_1, j)));
-                    store(v.fma(SIGNS_1, v.rearrange(SWAP_1)), out, j);
+                    store(v.fma(SIGNS_1, swapNeighbours(v)), out, j);
                 }
             }
         },
@@ -181,7 +183,7 @@ final class VectorNtt {
             void run(int[] in, double[] w, int[] out) {
                 for (int j = 0; j < N; j += LANES) {
                     DoubleVector v = reduce(load(w, j));
-                    v = reduce(v.rearrange(SWAP_1).fma(SIGNS_1, v).mul(load(INVERSE_1, j)));
+                    v = reduce(swapNeighbours(v).fma(SIGNS_1, v).mul(load(INVERSE_1, j)));
                     if (LANES > 2) {
                         v = reduce(v.rearrange(SWAP_2).fma(SIGNS_2, v).mul(load(INVERSE_2, j)));
                     }
@@ -255,6 +257,11 @@ final class VectorNtt {
      */
     private static DoubleVector reduce(DoubleVector x) {
         return x.fma(RECIPROCAL_Q, ROUNDER).sub(ROUNDER).fma(MINUS_Q, x);
+    }
+
+    /** On x86, C2 cannot shuffle two doubles, but it can shuffle the four ints that they are made of. */
+    private static DoubleVector swapNeighbours(DoubleVector v) {
+        return LANES == 2 ? v.reinterpretAsInts().rearrange(SWAP_HALVES).reinterpretAsDoubles() : v.rearrange(SWAP_1);
     }
 
     private static DoubleVector load(double[] array, int index) {

@@ -1,19 +1,17 @@
 package org.qsvpn.pqc.internal.mldsa;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.qsvpn.pqc.internal.keccak.Keccak;
 import org.qsvpn.pqc.internal.keccak.KeccakBatch;
+import org.qsvpn.pqc.internal.keccak.LittleEndian;
 
 /**
- * The streams SHAKE(seed || column || row), in row order, from which ExpandA, ExpandS and ExpandMask sample. It squeezes
+ * The streams SHAKE(seed || column || row), in row order, from which ExpandA and ExpandS sample. It squeezes
  * as many at once as the Keccak twin has lanes. With 256 columns, the two index bytes are a little-endian counter.
  */
 final class XofStreams {
     /** The column count that makes the index a plain 16-bit counter. */
     static final int COUNTER = 256;
-
-    private static final long SHAKE_PADDING = 0x1F;
 
     private final KeccakBatch batch = KeccakBatch.create();
     private final byte[] seed;
@@ -30,7 +28,7 @@ final class XofStreams {
     /**
      * Starts before the first stream.
      *
-     * @param seed 32 or 64 bytes, which this object now owns
+     * @param seed 32 or 64 bytes, which are read from the first stream on, and wiped with this object
      * @param rate the rate that tells SHAKE128 from SHAKE256
      * @param blocks how much of each stream to squeeze unasked
      */
@@ -83,8 +81,14 @@ final class XofStreams {
         return length;
     }
 
+    boolean runsOnCurrentTwin() {
+        return batch.isCurrent();
+    }
+
+    /** Zeroes the seed and all that came of it, and goes back before the first stream. */
     void wipe() {
         dropLengthened();
+        index = -1;
         batch.wipe();
         Arrays.fill(seed, (byte) 0);
         Arrays.fill(squeezed, (byte) 0);
@@ -105,13 +109,12 @@ final class XofStreams {
         long[] state = batch.state();
         int width = batch.width();
         int seedWords = seed.length / Long.BYTES;
-        ByteBuffer words = BitPacking.littleEndian(seed);
         Arrays.fill(state, 0);
         for (int lane = 0; lane < width; lane++) {
             for (int word = 0; word < seedWords; word++) {
-                state[word * width + lane] = words.getLong(word * Long.BYTES);
+                state[word * width + lane] = LittleEndian.getLong(seed, word * Long.BYTES);
             }
-            state[seedWords * width + lane] = suffix(index + lane) | (SHAKE_PADDING << 16);
+            state[seedWords * width + lane] = suffix(index + lane) | (Keccak.SHAKE_SUFFIX << 16);
             state[(rate / Long.BYTES - 1) * width + lane] = Long.MIN_VALUE;
         }
     }

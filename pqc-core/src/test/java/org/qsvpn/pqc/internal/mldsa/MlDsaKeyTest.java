@@ -51,17 +51,6 @@ class MlDsaKeyTest {
         }
     }
 
-    @Test
-    void countsMasksPastOneByte() {
-        byte[] seed = new SeededRandom(3).bytes(64);
-        XofStreams masks = Sampling.expandMask(seed.clone());
-        int[] y = new int[Field.N];
-        for (int kappa = 0; kappa < 300; kappa++) {
-            Sampling.maskPoly(MlDsaParameters.ML_DSA_65, MlDsaKernels.SWITCH.scalar(), masks, y);
-            assertArrayEquals(PlainMlDsa.unpack(PlainMlDsa.stream(seed, kappa, 640), 0, 1 << 19, 20), y);
-        }
-    }
-
     @ParameterizedTest
     @EnumSource
     void rejectsPublicKeyOfAnyOtherLength(MlDsaParameters p) {

@@ -14,6 +14,8 @@ import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.qsvpn.pqc.internal.keccak.Keccak;
+import org.qsvpn.pqc.internal.keccak.KeccakBatch;
 import org.qsvpn.pqc.internal.mldsa.PlainSigner.Attempt;
 import org.qsvpn.testing.SeededRandom;
 
@@ -71,6 +73,23 @@ class MlDsaSigningTest {
                     ML_DSA_44,
                     withT0(i -> i / 256 == row ? large[i % 256] : 0),
                     attempt -> attempt.failedChecks() == 1 && attempt.productExcess() > 0);
+        }
+    }
+
+    @Test
+    void countsMasksPastOneByte() {
+        MlDsaParameters p = MlDsaParameters.ML_DSA_87;
+        byte[] mu = new byte[64];
+        byte[] seed = Keccak.shake256().absorb(RND).absorb(RND).absorb(mu).squeeze(64);
+        SigningHashes hashes = new SigningHashes(p, KeccakBatch.create(), SigningHashes.newPackedMask(p));
+        hashes.start(RND, RND, mu);
+        int[][] y = Field.polynomials(p.l);
+        for (int kappa = 0; kappa < 300; kappa += p.l) {
+            hashes.nextMask(MlDsaKernels.SWITCH.scalar(), y);
+            for (int j = 0; j < p.l; j++) {
+                assertArrayEquals(PlainMlDsa.unpack(PlainMlDsa.stream(seed, kappa + j, 640), 0, p.gamma1, 20), y[j]);
+            }
+            hashes.hashCommitment(mu, new byte[1024], new byte[64]);
         }
     }
 

@@ -35,15 +35,15 @@ public enum Falcon implements SignatureAlgorithm {
     private final String standardName;
     private final int securityCategory;
     private final FalconParameters parameters;
-    private final int signatureSize;
-    private final boolean padded;
+
+    @SuppressWarnings("ImmutableEnumChecker") // A record of an enum and primitives.
+    private final SignatureFormat format;
 
     Falcon(String standardName, int securityCategory, FalconParameters parameters, int signatureSize, boolean padded) {
         this.standardName = standardName;
         this.securityCategory = securityCategory;
         this.parameters = parameters;
-        this.signatureSize = signatureSize;
-        this.padded = padded;
+        this.format = new SignatureFormat(parameters, signatureSize, padded);
     }
 
     @Override
@@ -68,7 +68,7 @@ public enum Falcon implements SignatureAlgorithm {
 
     @Override
     public int signatureSize() {
-        return signatureSize;
+        return format.size();
     }
 
     @Override
@@ -110,7 +110,7 @@ public enum Falcon implements SignatureAlgorithm {
     }
 
     SignatureFormat format() {
-        return new SignatureFormat(parameters, signatureSize, padded);
+        return format;
     }
 
     /** Refuses what Falcon cannot bind a signature to, as ignoring it would be unsafe. */

@@ -10,8 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param <K> the kernel's interface
  */
 public abstract class KernelSwitch<K> {
-    /** The scalar work that makes a process busy: far more than a client's few handshakes. */
-    private static final int BUSY_MICROS = 20_000;
+    /** Sets the scalar work that makes a process busy. The default is far more than a client's few handshakes. */
+    static final String BUSY_PROPERTY = "org.qsvpn.pqc.busyMillis";
+
+    private static final int DEFAULT_BUSY_MILLIS = 20;
+    private static final int MAX_BUSY_MILLIS = 1_000_000;
 
     /** The processor time after which a warm-up gives up. */
     private static final long BUDGET_NANOS = 10_000_000_000L;
@@ -47,7 +50,8 @@ public abstract class KernelSwitch<K> {
                         ? KernelMode.PROPERTY + " is not auto, scalar or vector"
                         : VectorSupport.moduleRefusal();
         this.begun = refusal != null;
-        this.microsUntilBusy = begun ? 0 : BUSY_MICROS;
+        int busyMillis = Integer.getInteger(BUSY_PROPERTY, DEFAULT_BUSY_MILLIS);
+        this.microsUntilBusy = begun ? 0 : 1000 * Math.max(1, Math.min(busyMillis, MAX_BUSY_MILLIS));
         this.selection = new Selection<>(scalar, false, refusal == null ? "the process is not busy yet" : refusal);
     }
 

@@ -2,6 +2,7 @@ package org.qsvpn.pqc.internal.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -48,6 +49,21 @@ class KernelSwitchTest {
         assertSame(QUICK, family.select(1));
         assertTrue(family.vectorInUse(), family.reason());
         assertEquals(1, family.twinsMade.get());
+    }
+
+    @Test
+    void aPropertySetsHowMuchWorkIsBusy() {
+        Family family;
+        System.setProperty(KernelSwitch.BUSY_PROPERTY, "1000");
+        try {
+            family = new Family(KernelMode.AUTO, SLOW, () -> QUICK, 0);
+        } finally {
+            System.clearProperty(KernelSwitch.BUSY_PROPERTY);
+        }
+        family.select(999_000);
+        assertEquals("the process is not busy yet", family.reason());
+        family.select(1_000);
+        assertNotEquals("the process is not busy yet", family.reason());
     }
 
     @Test

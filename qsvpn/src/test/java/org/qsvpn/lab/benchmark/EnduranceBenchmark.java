@@ -1,6 +1,7 @@
 package org.qsvpn.lab.benchmark;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.qsvpn.lab.Lab.SERVER_IN_TUNNEL;
 import static org.qsvpn.lab.Program.OPENVPN;
 import static org.qsvpn.lab.Program.QSVPN;
@@ -16,6 +17,8 @@ import org.qsvpn.testing.Processes;
 /** Whether anything grows or breaks with time or abuse. */
 class EnduranceBenchmark {
     private static final int MINUTES = Integer.getInteger("minutes", 30);
+
+    private static final int STEPS_A_REPORT = 15;
 
     /** The first million also grows the heap and compiled code to their working size; the second shows any leak. */
     @Test
@@ -62,8 +65,8 @@ class EnduranceBenchmark {
                             "80",
                             "-d",
                             rig.lab.folder() + "/www");
-            String download = "curl -s --noproxy '*' --max-time 10 --limit-rate " + System.getProperty("rate", "50M")
-                    + " -o got http://" + SERVER_IN_TUNNEL + "/file";
+            String download = "curl -s --noproxy '*' --speed-time 20 --speed-limit 1 --limit-rate "
+                    + System.getProperty("rate", "50M") + " -o got http://" + SERVER_IN_TUNNEL + "/file";
             Daemon downloads = rig.lab
                     .client()
                     .spawn(
@@ -76,7 +79,7 @@ class EnduranceBenchmark {
             for (int step = 1; step <= 3 * MINUTES; step++) {
                 client.signal("USR1");
                 Rig.pause(20);
-                if (step % MINUTES == 0) {
+                if (step % STEPS_A_REPORT == 0) {
                     serverStates.add(state(rig.server));
                     clientStates.add(state(client));
                 }
@@ -84,9 +87,10 @@ class EnduranceBenchmark {
             Table.ours(
                     MINUTES + " minutes: 50 MB downloads intact, corrupt, cut short",
                     List.of(downloads.count("intact"), downloads.count("corrupt"), downloads.count("cut")));
-            Table.ours("Server after each third: MB, threads, descriptors", serverStates);
-            Table.ours("Client after each third: MB, threads, descriptors", clientStates);
+            Table.ours("Server every 5 minutes: MB, threads, descriptors", serverStates);
+            Table.ours("Client every 5 minutes: MB, threads, descriptors", clientStates);
             assertEquals(0, downloads.count("corrupt"));
+            assertNotEquals(0, downloads.count("intact"));
         }
     }
 

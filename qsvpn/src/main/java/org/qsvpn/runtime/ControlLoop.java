@@ -43,11 +43,9 @@ final class ControlLoop extends Worker {
         this.outbox = outbox;
     }
 
-    /** Returns false if the queue is full. */
+    /** Returns false if the queue is full. Call {@link #wake} after a batch. */
     boolean offer(Link from, byte[] packet) {
-        boolean taken = arrivals.offer(new Arrival(from, packet));
-        wake();
-        return taken;
+        return arrivals.offer(new Arrival(from, packet));
     }
 
     /** Runs a task on this thread, giving it the time. */

@@ -20,6 +20,7 @@ final class Conveyor implements PacketSink {
     private final PacketDevice.Writer device;
     private final Outbox outbox;
     private final DataPath path;
+    private boolean controlHasWork;
 
     Conveyor(Worker owner, Engine engine, ControlLoop control, PacketDevice.Writer device, int queue) {
         this.owner = owner;
@@ -52,6 +53,10 @@ final class Conveyor implements PacketSink {
     void flush() {
         device.flush();
         outbox.flush();
+        if (controlHasWork) {
+            controlHasWork = false;
+            control.wake();
+        }
     }
 
     @Override
@@ -66,6 +71,7 @@ final class Conveyor implements PacketSink {
 
     @Override
     public void toControl(Link from, byte[] packet) {
+        controlHasWork = true;
         if (!control.offer(from, packet)) {
             path.count(Drop.CONTROL_QUEUE_FULL);
         }

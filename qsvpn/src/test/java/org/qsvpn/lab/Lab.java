@@ -41,6 +41,13 @@ public final class Lab implements AutoCloseable {
     private final List<Host> hosts = new ArrayList<>();
     private final List<Daemon> daemons = new ArrayList<>();
 
+    static {
+        // An interrupted run leaves no VPN behind.
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> ProcessHandle.current().descendants().toList().forEach(ProcessHandle::destroyForcibly)));
+    }
+
     public Lab() {
         Prerequisites.root();
         Stream.of("ip", "ping", "unshare", "nsenter").forEach(Prerequisites::program);

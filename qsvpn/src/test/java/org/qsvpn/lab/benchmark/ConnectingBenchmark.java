@@ -40,7 +40,7 @@ class ConnectingBenchmark {
     void onACleanLink() throws IOException {
         Map<Program, Double> median = new EnumMap<>(Program.class);
         for (Program program : Program.values()) {
-            try (Rig rig = new Rig(program, "")) {
+            try (Rig rig = new Rig(program, "duplicate-cn")) {
                 median.put(
                         program,
                         1000
@@ -58,7 +58,7 @@ class ConnectingBenchmark {
         Map<Program, Double> seconds = new EnumMap<>(Program.class);
         Map<Program, Double> datagrams = new EnumMap<>(Program.class);
         for (Program program : Program.values()) {
-            try (Rig rig = new Rig(program, "")) {
+            try (Rig rig = new Rig(program, "duplicate-cn")) {
                 secondsToConnect(rig, program, "").join(); // so that the server is not cold
                 Daemon detour = rig.relay(Detour.class, 100);
                 seconds.put(
@@ -79,7 +79,7 @@ class ConnectingBenchmark {
         Map<Program, Double> median = new EnumMap<>(Program.class);
         Map<Program, Double> connected = new EnumMap<>(Program.class);
         for (Program program : Program.values()) {
-            try (Rig rig = new Rig(program, "")) {
+            try (Rig rig = new Rig(program, "duplicate-cn")) {
                 rig.lab.dropOnWire("numgen random mod 100 lt " + percent);
                 List<CompletableFuture<Double>> trials = new ArrayList<>();
                 while (trials.size() < TRIALS) {
@@ -101,7 +101,7 @@ class ConnectingBenchmark {
     void afterTheServerIsKilledAndRestarted() throws IOException {
         Map<Program, Double> silence = new EnumMap<>(Program.class);
         for (Program program : Program.values()) {
-            try (Rig rig = new Rig(program, "")) {
+            try (Rig rig = new Rig(program, "duplicate-cn")) {
                 rig.client(program, "persist-tun").awaitReady();
                 Daemon ping = rig.lab
                         .client()
@@ -121,7 +121,7 @@ class ConnectingBenchmark {
     void overAPathThatDropsLargePackets() throws IOException {
         Map<Program, Double> completed = new EnumMap<>(Program.class);
         for (Program program : Program.values()) {
-            try (Rig rig = new Rig(program, "")) {
+            try (Rig rig = new Rig(program, "duplicate-cn")) {
                 rig.lab.dropOnWire("ip length gt 1280");
                 rig.client(program, "").awaitReady();
                 rig.lab.server().listen(5201, "iperf3", "-s");

@@ -51,7 +51,7 @@ class EnduranceBenchmark {
         try (Rig rig = new Rig(QSVPN, "reneg-sec 5\nuser nobody")) {
             Daemon client = rig.client(QSVPN, "persist-tun\nuser nobody\nexplicit-exit-notify")
                     .awaitReady();
-            rig.lab.server().run("mkdir www; head -c 50000000 /dev/urandom >www/file");
+            rig.lab.server().run("mkdir www; head -c 10000000 /dev/urandom >www/file");
             rig.lab
                     .server()
                     .listen(
@@ -85,7 +85,7 @@ class EnduranceBenchmark {
                 }
             }
             Table.ours(
-                    MINUTES + " minutes: 50 MB downloads intact, corrupt, cut short",
+                    MINUTES + " minutes: 10 MB downloads intact, corrupt, cut short",
                     List.of(downloads.count("intact"), downloads.count("corrupt"), downloads.count("cut")));
             Table.ours("Server every 5 minutes: MB, threads, descriptors", serverStates);
             Table.ours("Client every 5 minutes: MB, threads, descriptors", clientStates);

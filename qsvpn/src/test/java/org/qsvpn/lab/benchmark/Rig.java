@@ -21,7 +21,7 @@ final class Rig implements AutoCloseable {
     private static final String TUNED =
             "tls-groups X25519MLKEM768\nsndbuf 4194304\nrcvbuf 4194304\ntxqueuelen 2000\nfast-io\n";
     private static final String ROOMY =
-            "server 10.8.0.0 255.255.0.0\ntopology subnet\nduplicate-cn\nmax-clients 4000\nconnect-freq-initial 100000 10\nkeepalive 10 30\n";
+            "server 10.8.0.0 255.255.0.0\ntopology subnet\nmax-clients 16000\nconnect-freq-initial 100000 10\nkeepalive 10 30\n";
 
     final Lab lab = new Lab();
     final Site site = new Site(lab);

@@ -1,17 +1,9 @@
 package org.qsvpn.proxy;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.io.IOException;
 import java.net.Socket;
-import java.util.List;
-import java.util.function.Predicate;
-import javax.net.ssl.SNIMatcher;
-import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.StandardConstants;
 import org.qsvpn.tls.TlsSession;
 import org.qsvpn.tls.jsse.PqcTls;
 
@@ -26,20 +18,16 @@ public final class Handshakes {
         return tls;
     }
 
-    /** Refuses a client that asks for a name that is not {@code served}. */
-    static SSLSocket asServer(SSLContext context, Call call, Predicate<String> served) throws IOException {
-        SSLSocket tls = (SSLSocket) context.getSocketFactory().createSocket(call.socket(), null, true);
-        SSLParameters parameters = tls.getSSLParameters();
-        parameters.setSNIMatchers(List.of(new SNIMatcher(StandardConstants.SNI_HOST_NAME) {
-            @Override
-            public boolean matches(SNIServerName name) {
-                return served.test(new String(name.getEncoded(), US_ASCII));
-            }
-        }));
-        tls.setSSLParameters(parameters);
+    /** Returns a server's socket whose handshake has not begun. */
+    static SSLSocket prepare(SSLContext context, Call call) throws IOException {
+        return (SSLSocket) context.getSocketFactory().createSocket(call.socket(), null, true);
+    }
+
+    static TlsSession complete(SSLSocket tls, Call call) throws IOException {
         tls.startHandshake();
-        call.logHandshake(details(tls));
-        return tls;
+        TlsSession session = details(tls);
+        call.logHandshake(session);
+        return session;
     }
 
     /** Returns what a finished handshake settled. */

@@ -17,13 +17,13 @@ public record StatusPage(Supplier<SSLContext> context) implements Service {
 
     @Override
     public void serve(Call call) throws IOException {
-        SSLSocket tls = Handshakes.asServer(context.get(), call, _ -> true);
+        SSLSocket tls = Handshakes.prepare(context.get(), call);
+        TlsSession session = Handshakes.complete(tls, call);
         // The only progress that counts, so a request cannot be dragged out.
         call.madeProgress();
         Optional<String> head = readHead(tls.getInputStream());
         if (head.isPresent()) {
-            tls.getOutputStream()
-                    .write(answer(head.get(), Handshakes.details(tls)).getBytes(UTF_8));
+            tls.getOutputStream().write(answer(head.get(), session).getBytes(UTF_8));
             tls.shutdownOutput();
             // Closing on a body that is still coming would reset the connection, and lose the answer.
             tls.getInputStream().transferTo(OutputStream.nullOutputStream());

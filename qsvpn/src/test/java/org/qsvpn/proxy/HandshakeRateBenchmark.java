@@ -24,7 +24,7 @@ final class HandshakeRateBenchmark {
             System.exit(2);
         }
         boolean quick = List.of(arguments).contains("--quick");
-        double ratio = measure(Path.of(arguments[0]), quick ? 8000 : 30_000, quick ? 3 : 7, quick ? 700 : 3000);
+        double ratio = measure(Path.of(arguments[0]), quick ? 16_000 : 40_000, quick ? 3 : 7, quick ? 700 : 3000);
         System.out.printf(Locale.ROOT, "median ratio %.2f (target: at least %.0f)%n", ratio, TARGET);
         System.exit(ratio >= TARGET ? 0 : 1);
     }

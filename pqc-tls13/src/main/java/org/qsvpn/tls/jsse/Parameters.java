@@ -2,14 +2,18 @@ package org.qsvpn.tls.jsse;
 
 import java.security.AlgorithmConstraints;
 import java.security.CryptoPrimitive;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SNIMatcher;
 import javax.net.ssl.SNIServerName;
@@ -26,6 +30,9 @@ final class Parameters {
     static final String PROTOCOL = "TLSv1.3";
 
     private static final Set<String> OLDER_PROTOCOLS = Set.of("SSLv2Hello", "SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2");
+    private static final Map<String, CipherSuite> SUITES = byName(CipherSuite.values());
+    private static final Map<String, NamedGroup> GROUPS = byName(NamedGroup.values());
+    private static final Map<String, SignatureScheme> SCHEMES = byName(SignatureScheme.values());
 
     private final Context context;
     private boolean client;
@@ -113,7 +120,7 @@ final class Parameters {
     /** The suites of older versions are passed over. */
     synchronized void setSuites(String @Nullable [] names) {
         requireKnown(names, "cipher suite", name -> name.startsWith("TLS_") || name.startsWith("SSL_"));
-        suites = known(Objects.requireNonNull(names), CipherSuite.values());
+        suites = known(Objects.requireNonNull(names), SUITES);
     }
 
     synchronized boolean hasClientAuth(ClientAuth level) {
@@ -177,8 +184,8 @@ final class Parameters {
         Optional.ofNullable(jsse.getServerNames()).ifPresent(value -> serverNames = value);
         Optional.ofNullable(jsse.getSNIMatchers()).ifPresent(value -> matchers = List.copyOf(value));
         Optional.ofNullable(jsse.getAlgorithmConstraints()).ifPresent(value -> constraints = value);
-        NewerParameter.NAMED_GROUPS.get(jsse).ifPresent(names -> groups = known(names, NamedGroup.values()));
-        NewerParameter.SIGNATURE_SCHEMES.get(jsse).ifPresent(names -> schemes = known(names, SignatureScheme.values()));
+        NewerParameter.NAMED_GROUPS.get(jsse).ifPresent(names -> groups = known(names, GROUPS));
+        NewerParameter.SIGNATURE_SCHEMES.get(jsse).ifPresent(names -> schemes = known(names, SCHEMES));
     }
 
     /**
@@ -221,10 +228,17 @@ final class Parameters {
         }
     }
 
-    private static <T> List<T> known(String[] names, T[] values) {
-        return Stream.of(names)
-                .flatMap(name -> Stream.of(values).filter(value -> name.equalsIgnoreCase(value.toString())))
-                .toList();
+    private static <T> Map<String, T> byName(T[] values) {
+        return Stream.of(values)
+                .collect(Collectors.toMap(value -> value.toString().toLowerCase(Locale.ROOT), value -> value));
+    }
+
+    private static <T> List<T> known(String[] names, Map<String, T> byName) {
+        List<T> known = new ArrayList<>();
+        for (String name : names) {
+            Optional.ofNullable(byName.get(name.toLowerCase(Locale.ROOT))).ifPresent(known::add);
+        }
+        return List.copyOf(known);
     }
 
     private static String[] names(List<?> algorithms) {

@@ -29,7 +29,7 @@ public final class Call {
         this.log = log;
     }
 
-    Socket socket() {
+    public Socket socket() {
         return socket;
     }
 

@@ -32,7 +32,9 @@ final class HandshakeRateBenchmark {
     private static double measure(Path openssl, int warmUp, int rounds, int count) throws Exception {
         try (Scratch scratch = new Scratch();
                 Daemon ours = scratch.start(
-                        Scratch.LAUNCHER, "tls server --listen 127.0.0.1:0 --cert server.pem --key server.key", "");
+                        Scratch.LAUNCHER,
+                        "tls server --listen 127.0.0.1:0 --cert server.pem --key server.key --handshake-timeout 100",
+                        "");
                 Daemon theirs = scratch.start(
                         openssl,
                         "s_server -accept 127.0.0.1:0 -cert server.pem -key server.key -tls1_3 -groups X25519MLKEM768 -num_tickets 1 -www",

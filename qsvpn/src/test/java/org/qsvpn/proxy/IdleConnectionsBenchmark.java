@@ -36,7 +36,7 @@ final class IdleConnectionsBenchmark {
                         Log.silent());
                 Daemon proxy = scratch.start(
                         Scratch.LAUNCHER,
-                        "tls proxy --listen 127.0.0.1:0 --cert server.pem --key server.key --idle-timeout 0 --max-connections "
+                        "tls proxy --listen 127.0.0.1:0 --cert server.pem --key server.key --handshake-timeout 100 --idle-timeout 0 --max-connections "
                                 + count + " --to " + backEnd.address(),
                         JVM_OPTIONS)) {
             Address address = proxy.address();

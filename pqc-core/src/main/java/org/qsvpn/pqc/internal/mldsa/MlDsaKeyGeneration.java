@@ -99,7 +99,8 @@ public final class MlDsaKeyGeneration {
         XofStreams matrix = Sampling.expandA(p, rho);
         int[][] rowHat = Field.polynomials(p.l);
         int[] t = new int[N];
-        int[] t1 = new int[N];
+        // A row of the matrix is spent by the time that its t1 is known.
+        int[] t1 = rowHat[0];
         Scratch scratch = new Scratch();
         try {
             for (int j = 0; j < p.l; j++) {

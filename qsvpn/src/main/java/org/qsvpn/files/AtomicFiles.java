@@ -4,10 +4,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
@@ -56,8 +59,22 @@ public final class AtomicFiles {
         syncFolder(draft);
     }
 
-    private static void inherit(Path draft, PosixFileAttributes old, Access access) throws IOException {
-        PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
+    /** Follows no link: whoever may write to the folder could put one in the draft's place, and be given its target. */
+    static void inherit(Path draft, PosixFileAttributes old, Access access) throws IOException {
+        Class<PosixFileAttributeView> posix = PosixFileAttributeView.class;
+        // Only the view of a secure stream heeds NOFOLLOW_LINKS when it sets a mode.
+        try (DirectoryStream<Path> folder = Files.newDirectoryStream(draft.resolveSibling("."))) {
+            inherit(
+                    folder instanceof SecureDirectoryStream<Path> secure
+                            ? secure.getFileAttributeView(draft.getFileName(), posix, LinkOption.NOFOLLOW_LINKS)
+                            : Files.getFileAttributeView(draft, posix, LinkOption.NOFOLLOW_LINKS),
+                    old,
+                    access);
+        }
+    }
+
+    private static void inherit(PosixFileAttributeView view, PosixFileAttributes old, Access access)
+            throws IOException {
         if (access == Access.PUBLIC) {
             view.setPermissions(old.permissions());
         }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +50,18 @@ class AtomicFilesTest {
         assertEquals("rw-rw-r--", mode(file));
         AtomicFiles.replace(file, OLD, Access.SECRET);
         assertEquals("rw-------", mode(file));
+    }
+
+    @Test
+    void aLinkInTheDraftsPlaceDoesNotOpenItsTarget() throws IOException {
+        Path secret = folder.resolve("secret");
+        AtomicFiles.create(secret, OLD, Access.SECRET);
+        Path open = Files.write(folder.resolve("open"), OLD);
+        Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rw-rw-rw-"));
+        PosixFileAttributes old = Files.readAttributes(open, PosixFileAttributes.class);
+        Path draft = Files.createSymbolicLink(folder.resolve("draft"), secret);
+        assertThrows(IOException.class, () -> AtomicFiles.inherit(draft, old, Access.PUBLIC));
+        assertEquals("rw-------", mode(secret));
     }
 
     @Test

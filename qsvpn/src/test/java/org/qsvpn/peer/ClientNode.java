@@ -102,7 +102,7 @@ final class ClientNode extends Node implements ClientHost {
         if (persistent && failure.advice() != Failure.Advice.GIVE_UP) {
             world.at(world.now + Time.SECOND, () -> {
                 if (equals(world.nodes.get(address))) {
-                    moveTo(new InetSocketAddress(address.getAddress(), address.getPort() + 1));
+                    openAnotherPort();
                     dial();
                 }
             });

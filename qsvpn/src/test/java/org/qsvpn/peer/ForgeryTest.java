@@ -194,6 +194,31 @@ class ForgeryTest {
     }
 
     @Test
+    void spoilingEveryHandshakeTakesNoWorkingTunnelDown() {
+        ServerNode server = world.server();
+        ClientNode client = world.connect("alice", ClientNode.BEFORE_2_6, "reneg-sec 5");
+        byte[] alert = {21, 3, 3, 0, 2, 2, 40};
+        world.observer = datagram -> {
+            if (datagram.to().equals(client.address) && datagram.opcode() == Opcode.CONTROL) {
+                long sender = ControlPacket.senderOf(datagram.bytes(), 0);
+                ControlPacket forged = new ControlPacket(
+                        Opcode.CONTROL, Opcode.keyId(datagram.bytes()[0]), sender, List.of(), 0, 1, alert);
+                world.inject(new Datagram(datagram.from(), datagram.to(), PLAIN.wrap(forged, 0)));
+            }
+        };
+        Chatter chatter = new Chatter(world);
+        chatter.run(client, server, 30, 5);
+        chatter.assertNoneLost(client, server);
+        client.assertLogged("the old session still serves");
+        assertEquals(List.of(), client.failures);
+
+        world.observer = _ -> {};
+        world.run(6);
+        assertEquals(List.of("+alice", "-alice", "+alice"), server.events);
+        client.assertTalksTo(server);
+    }
+
+    @Test
     void aSecondWrappedKeyDoesNotReplaceASessionsOwn() throws Exception {
         ServerNode server = world.server(Wrap.TLS_CRYPT_V2.lines(true));
         List<Datagram> seen = world.record();

@@ -80,6 +80,11 @@ abstract class Node implements Host, PacketSink {
         world.nodes.put(address, this);
     }
 
+    /** Moves to the next port, and can still send from the last one. */
+    void openAnotherPort() {
+        moveTo(new InetSocketAddress(address.getAddress(), address.getPort() + 1));
+    }
+
     /** Stops without a word, as a killed process does. */
     void crash() {
         dead = true;
@@ -152,8 +157,9 @@ abstract class Node implements Host, PacketSink {
 
     @Override
     public void send(Link to, byte[] packet) {
-        if (!dead && ((Wire) to).port == address.getPort()) {
-            world.send(new World.Datagram(address, to.remote(), packet));
+        if (!dead) {
+            InetSocketAddress from = new InetSocketAddress(address.getAddress(), ((Wire) to).port);
+            world.send(new World.Datagram(from, to.remote(), packet));
         }
     }
 

@@ -160,6 +160,17 @@ class TunnelTest {
         assertEquals(List.of(client.tunnel().link()), client.closed);
     }
 
+    @Test
+    void aClientThatReconnectsTakesLeaveOfItsOldSession() {
+        ServerNode server = world.server("duplicate-cn");
+        ClientNode client = world.connect("alice", "explicit-exit-notify");
+        client.openAnotherPort();
+        client.dial();
+        client.awaitUp();
+        client.assertTalksTo(server);
+        assertEquals(List.of("+alice", "+alice", "-alice"), server.events);
+    }
+
     @ParameterizedTest
     @CsvSource({"1, SAME_REMOTE", "2, NEXT_REMOTE"})
     void aServerThatLeavesSaysWhereToGo(int notice, Advice advice) {

@@ -16,6 +16,7 @@ import org.qsvpn.peer.Engine;
 import org.qsvpn.peer.Link;
 import org.qsvpn.peer.PacketSink;
 import org.qsvpn.peer.Surroundings;
+import org.qsvpn.peer.Time;
 import org.qsvpn.peer.Traffic;
 import org.qsvpn.peer.Upkeep;
 import org.qsvpn.peer.client.ClientSession.Target;
@@ -34,6 +35,9 @@ import org.qsvpn.x509.Crl;
 public final class ClientEngine implements Engine {
     /** How long a server that has stopped answering is tried again before another gets its turn. */
     private static final Duration FAILOVER = Duration.ofSeconds(4);
+
+    /** The pause between attempts to replace a session that cannot rekey, but still carries traffic. */
+    private static final long RETRY = 5 * Time.SECOND;
 
     private final Basics basics;
     private final ClientHost host;
@@ -54,6 +58,7 @@ public final class ClientEngine implements Engine {
     private boolean hostsTurn = true;
 
     private boolean stopping;
+    private long retryAt = Long.MIN_VALUE;
     private Traffic past = Traffic.NONE;
 
     /** Makes a client that waits for {@link #connect}. */
@@ -122,7 +127,7 @@ public final class ClientEngine implements Engine {
         changed |= settleAttempt(now);
         changed |= recover(now);
         List.copyOf(sessions).stream().filter(each -> each.isFinished(now)).forEach(this::discard);
-        return changed ? advance(now) : deadline;
+        return changed ? advance(now) : Math.min(deadline, retryAt > now ? retryAt : Time.NEVER);
     }
 
     private boolean settleServing(long now) {
@@ -151,9 +156,13 @@ public final class ClientEngine implements Engine {
         Tunnel tunnel = tried.tunnel();
         if (failure != null) {
             attempt = null;
-            report(failure);
+            attemptFailed(failure, now);
         } else if (tunnel != null) {
             if (serving != null) {
+                // On the same link the server has ended the old session already.
+                if (!recovering) {
+                    serving.sayGoodbye(now);
+                }
                 serving.end(now);
             }
             serving = tried;
@@ -166,6 +175,18 @@ public final class ClientEngine implements Engine {
             host.up(tunnel);
         }
         return attempt == null;
+    }
+
+    /** Forged packets can spoil an unwrapped handshake, so that alone takes no working tunnel down. */
+    private void attemptFailed(Failure failure, long now) {
+        ClientSession current = serving;
+        if (!recovering || current == null || current.isSilent(now) || failure.advice() == Advice.GIVE_UP) {
+            report(failure);
+            return;
+        }
+        basics.chatter.warn(failure.message() + "; the old session still serves");
+        retryAt = now + Math.max(RETRY, failure.backOff().toNanos());
+        host.up(Objects.requireNonNull(current.tunnel()));
     }
 
     /** Starts a second handshake beside a session that has stalled, and drops it if that session revives. */
@@ -184,7 +205,7 @@ public final class ClientEngine implements Engine {
             host.up(Objects.requireNonNull(current.tunnel()));
             return true;
         }
-        if (!stalled) {
+        if (!stalled || (now < retryAt && !current.isSilent(now))) {
             return false;
         }
         Target old = current.target;
@@ -192,7 +213,8 @@ public final class ClientEngine implements Engine {
             report(Failure.of(Kind.TIMED_OUT, "the server has stopped answering", Advice.SAME_REMOTE));
             return false;
         }
-        basics.log.info("the server has stopped answering; starting a new session beside the old one");
+        String cause = current.isSilent(now) ? "the server has stopped answering" : "the rekey failed";
+        basics.chatter.info(cause + "; starting a new session beside the old one");
         boolean alternatives = basics.config.client().connections().size() > 1;
         Duration patience = alternatives ? FAILOVER : old.connection().timeout();
         begin(new Target(old.link(), old.connection(), old.wrapper(), patience), now);

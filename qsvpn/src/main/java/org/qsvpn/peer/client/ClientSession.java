@@ -341,6 +341,11 @@ final class ClientSession {
                 : Math.min(running.liveness().stallsAt(), running.upkeep().keys.stuckAt());
     }
 
+    /** Tells whether the server of a running session has stopped answering. */
+    boolean isSilent(long now) {
+        return running != null && now >= running.liveness().stallsAt();
+    }
+
     /** Tells whether the server may have taken this session for the client's only one. */
     boolean isIntroduced() {
         return introduced;

@@ -4,12 +4,12 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.Rate;
 import org.qsvpn.net.Endpoint;
+import org.qsvpn.net.IpAddress;
 import org.qsvpn.routing.SourceLimit;
 import org.qsvpn.wire.BadPacketException;
 import org.qsvpn.wire.ControlPacket;
@@ -31,6 +31,11 @@ public final class Screen {
     /** Keeps one peer from filling the control queue. A flight of SLH-DSA certificates is some 130 packets. */
     private static final Rate PACKETS_PER_SESSION = new Rate(500, Duration.ofSeconds(1));
 
+    /** Room for hundreds of handshakes at once from behind one address. */
+    private static final Rate PACKETS_PER_ADDRESS = new Rate(10_000, Duration.ofSeconds(1));
+    /** Far longer than a packet waits in the control queue. */
+    private static final long EXPECTED_FOR = 10_000_000_000L;
+
     private static final int LIMIT_SLOTS = 1 << 14;
 
     private final Wrapping wrapping;
@@ -41,12 +46,15 @@ public final class Screen {
     private final SourceLimit resetsPerSession;
     private final SourceLimit packetsPerSession;
     private final SourceLimit reserve;
+    private final SourceLimit packetsPerAddress;
 
     /** Clients whose opening packet has passed, but may still be in the control queue. */
-    private final AtomicLongArray expected = new AtomicLongArray(4096);
+    private final AtomicReferenceArray<@Nullable Expected> expected = new AtomicReferenceArray<>(4096);
 
     /** tls-crypt-v2 packets that overtook the one with their key, and so cannot be checked yet. */
     private final AtomicReferenceArray<byte[]> early = new AtomicReferenceArray<>(256);
+
+    private record Expected(Endpoint from, long clientId, long until) {}
 
     /**
      * A packet that may start a session.
@@ -70,6 +78,7 @@ public final class Screen {
         resetsPerAddress = new SourceLimit(resets, LIMIT_SLOTS, random.nextLong(), now);
         resetsPerSession = new SourceLimit(RESETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
         packetsPerSession = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
+        packetsPerAddress = new SourceLimit(PACKETS_PER_ADDRESS, LIMIT_SLOTS, random.nextLong(), now);
         reserve = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
     }
 
@@ -83,14 +92,17 @@ public final class Screen {
      * packets are authenticated here, and genuine ones draw on a reserve.
      */
     public void charge(Endpoint from, byte[] wire, Session session, long now) throws BadPacketException {
-        if (!take(packetsPerSession, from, wire, now)
-                && !(session.vouchesFor(wire) && take(reserve, from, wire, now))) {
-            throw new BadPacketException(Drop.RATE_LIMITED);
-        }
+        boolean allowed = take(packetsPerSession, from, wire, now)
+                || (session.vouchesFor(wire) && take(reserve, from, wire, now));
+        chargeAddress(allowed, from, now);
     }
 
     private void charge(Endpoint from, byte[] wire, long now) throws BadPacketException {
-        if (!take(packetsPerSession, from, wire, now)) {
+        chargeAddress(take(packetsPerSession, from, wire, now), from, now);
+    }
+
+    private void chargeAddress(boolean sessionAllows, Endpoint from, long now) throws BadPacketException {
+        if (!sessionAllows || !packetsPerAddress.take(SourceLimit.sourceOf(from.address()), 0, now)) {
             throw new BadPacketException(Drop.RATE_LIMITED);
         }
     }
@@ -110,7 +122,8 @@ public final class Screen {
         }
         int expectedSlot = Long.hashCode(clientId) & (expected.length() - 1);
         int earlySlot = expectedSlot & (early.length() - 1);
-        if (clientId != 0 && expected.get(expectedSlot) == clientId) {
+        Expected known = expected.get(expectedSlot);
+        if (known != null && known.clientId == clientId && known.from.equals(from) && now < known.until) {
             charge(from, wire, now);
             pass.accept(wire);
             return;
@@ -126,7 +139,7 @@ public final class Screen {
         }
         charge(from, wire, now);
         resetsPerAddress.refund(SourceLimit.sourceOf(from.address()), 0);
-        expected.set(expectedSlot, clientId);
+        expected.set(expectedSlot, new Expected(from, clientId, now + EXPECTED_FOR));
         pass.accept(wire);
         byte[] overtaker = early.get(earlySlot);
         if (overtaker != null && ControlPacket.senderOf(overtaker, 0) == clientId) {
@@ -142,8 +155,13 @@ public final class Screen {
         if (packet.messageId() != 0 || !packet.acks().isEmpty()) {
             throw new BadPacketException(Drop.MALFORMED);
         }
-        if (!take(resetsPerSession, from, wire, now)
-                || !resetsPerAddress.take(SourceLimit.sourceOf(from.address()), 0, now)) {
+        IpAddress source = SourceLimit.sourceOf(from.address());
+        // The address pays first, so that one sender cannot drain the slots that all session ids share.
+        if (!resetsPerAddress.take(source, 0, now)) {
+            throw new BadPacketException(Drop.RATE_LIMITED);
+        }
+        if (!take(resetsPerSession, from, wire, now)) {
+            resetsPerAddress.refund(source, 0);
             throw new BadPacketException(Drop.RATE_LIMITED);
         }
         if (needsState(unwrapped)) {

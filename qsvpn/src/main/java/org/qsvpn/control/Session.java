@@ -228,6 +228,11 @@ public final class Session {
         unsent.add(text);
     }
 
+    /** Forgets the messages that wait for a handshake, whose other end may turn out to be a stranger. */
+    public void discardUnsent() {
+        unsent.clear();
+    }
+
     /**
      * Sends an empty message. When this is {@linkplain #isIdle idle} again, the peer was alive, and
      * had our ACKs for its key message: a stock peer uses a new key only from then on.

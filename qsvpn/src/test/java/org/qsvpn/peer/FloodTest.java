@@ -133,7 +133,41 @@ class FloodTest {
         ServerNode server = world.server();
         IntStream.range(1, 5).forEach(i -> loiter("203.0.113." + i, 200));
         assertEquals(512, server.status().handshaking());
-        ClientNode client = world.start(Pki.SITE.client("alice"));
-        assertTrue(client.awaitUp() < 13);
+        assertTrue(world.start(Pki.SITE.client("alice")).awaitUp() < 0.02);
+    }
+
+    @Test
+    void aLobbyFullOfSingleLoiterersOpensAfterTheirFairChance() {
+        ServerNode server = world.server();
+        long began = world.now;
+        IntStream.range(0, 512).forEach(i -> loiter("10.1." + i / 256 + "." + i % 256, 1));
+        assertEquals(512, server.status().handshaking());
+        world.start(Pki.SITE.client("alice")).awaitUp();
+        assertEquals(11, (world.now - began) / (double) Time.SECOND, 1);
+    }
+
+    @Test
+    void oneSendersResetsUnderManyIdsStarveNobody() {
+        world.server();
+        InetSocketAddress pest = World.address("203.0.113.9", 9);
+        for (int i = 0; i < 300_000; i++) {
+            send(pest, Opcode.CLIENT_RESET, i, List.of(), 0);
+        }
+        assertTrue(world.start(Pki.SITE.client("alice")).awaitUp() < 0.02);
+    }
+
+    @Test
+    void theIdOfASessionThatHasEndedLetsNoJunkIn() {
+        ServerNode server = world.server();
+        List<Datagram> seen = world.record();
+        world.connect("alice");
+        server.engine.kill(_ -> true, "HALT", world.now);
+        server.wake();
+        world.run(1);
+        int before = server.controlPackets;
+        world.inject(seen.get(2).sentFrom(World.address("203.0.113.9", 9)));
+        world.run(10);
+        world.inject(seen.get(2).with(15, 1));
+        assertEquals(before, server.controlPackets);
     }
 }

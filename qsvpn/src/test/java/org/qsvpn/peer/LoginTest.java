@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -109,6 +111,14 @@ class LoginTest {
         server.passwords = (_, _) -> CompletableFuture.failedFuture(new IllegalStateException("the script is missing"));
         assertEquals(Failure.Kind.AUTH_FAILED, alice().awaitFailure(1).kind());
         server.assertLogged("the script is missing");
+    }
+
+    @Test
+    void aFullQueueOfChecksSaysToComeBack() {
+        ServerNode server = world.server(ServerNode.PASSWORDS);
+        server.passwords = (_, _) -> CompletableFuture.<Boolean>failedFuture(new RejectedExecutionException())
+                .thenApply(right -> right);
+        assertEquals(Duration.ofSeconds(10), alice().awaitFailure(1).backOff());
     }
 
     @Test

@@ -7,7 +7,8 @@ import org.qsvpn.pqc.Secret;
 
 /**
  * The questions that a server asks about each client, in this order. An answer may come on any
- * thread, within the handshake window. A future that fails refuses the client.
+ * thread, within the handshake window. A future that fails refuses the client; with a
+ * {@code RejectedExecutionException}, only for now.
  */
 public interface Gatekeeper {
     /** Checks a password, at login and at each rekey, unless a token stands in. This closes {@code password}. */

@@ -1,8 +1,10 @@
 package org.qsvpn.peer.server;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.Rate;
 import org.qsvpn.net.IpAddress;
@@ -50,20 +52,32 @@ final class Lobby {
             throw new BadPacketException(Drop.BAD_COOKIE);
         }
         IpAddress source = SourceLimit.sourceOf(address);
-        boolean sourceFull = fromSource.getOrDefault(source, 0) >= MAX_FROM_ONE_SOURCE;
-        if (sourceFull || waiting.size() >= MAX_WAITING) {
-            waiting.entrySet().stream()
-                    .filter(entry -> !sourceFull || entry.getValue().source.equals(source))
-                    .findFirst()
-                    .filter(oldest -> now - oldest.getValue().since >= FAIR_CHANCE)
-                    .orElseThrow(() -> new BadPacketException(Drop.SERVER_FULL))
-                    .getKey()
-                    .evict(now);
+        int own = fromSource.getOrDefault(source, 0);
+        if (own >= MAX_FROM_ONE_SOURCE) {
+            evictOldest(source::equals, FAIR_CHANCE, now);
+        } else if (waiting.size() >= MAX_WAITING) {
+            // A few sources that keep renewing their places must not shut out the rest.
+            int most = Collections.max(fromSource.values());
+            if (most > 2 * own + 1) {
+                evictOldest(other -> fromSource.getOrDefault(other, 0) == most, 0, now);
+            } else {
+                evictOldest(_ -> true, FAIR_CHANCE, now);
+            }
         }
         if (connectRate != null && !connectRate.take(EVERYONE, 0, now)) {
             throw new BadPacketException(Drop.RATE_LIMITED);
         }
         opened.put(clientId, now + cookieLifetime);
+    }
+
+    private void evictOldest(Predicate<IpAddress> sources, long leastAge, long now) throws BadPacketException {
+        waiting.entrySet().stream()
+                .filter(entry -> sources.test(entry.getValue().source))
+                .findFirst()
+                .filter(oldest -> now - oldest.getValue().since >= leastAge)
+                .orElseThrow(() -> new BadPacketException(Drop.SERVER_FULL))
+                .getKey()
+                .evict(now);
     }
 
     void enter(ServerSession session, long now) {

@@ -1,5 +1,7 @@
 package org.qsvpn.peer.server;
 
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import org.qsvpn.wire.PeerInfo;
 
 /** A server's reason to turn a client away: one sentence for the log, and one message for the client. */
@@ -33,6 +35,14 @@ final class Refusal extends Exception {
         return new Refusal(
                 reason,
                 (client.has(PeerInfo.TEMPORARY_FAILURE) ? "AUTH_FAILED,TEMP[backoff 10]:" : "RESTART,[N]:") + reason);
+    }
+
+    /** A check that could not even be queued says nothing about the client, which should try again. */
+    static Refusal ofFailedCheck(Throwable error, PeerInfo client) {
+        Throwable cause = error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
+        return cause instanceof RejectedExecutionException
+                ? temporary("the server has too many checks waiting", client)
+                : unexplained(String.valueOf(cause.getMessage()));
     }
 
     String reason() {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.config.ClientOverrides;
 import org.qsvpn.config.Config;
@@ -89,6 +88,8 @@ final class ServerSession {
                     introduced(message, tls, now);
                 }
             }
+            // Until a rekey is accepted, whoever speaks under its key id may be someone else.
+            case Event.Message _ when upkeep != null && !session.isKeyed() -> {}
             case Event.Message(String text) when text.equals("EXIT") -> end(Upkeep.Ending.EXITED.reason, null, now);
             case Event.Message(String text) -> wantsPush |= text.equals("PUSH_REQUEST");
             case Event.Broken broken ->
@@ -215,8 +216,7 @@ final class ServerSession {
         var _ = question.whenComplete((answer, error) -> site.agenda().post(now -> {
             try {
                 if (error != null) {
-                    Throwable cause = error instanceof CompletionException ? error.getCause() : error;
-                    throw Refusal.unexplained(String.valueOf(cause == null ? error : cause.getMessage()));
+                    throw Refusal.ofFailedCheck(error, client == null ? PeerInfo.NONE : client.info());
                 }
                 step.take(answer, now);
             } catch (Refusal refusal) {
@@ -245,18 +245,19 @@ final class ServerSession {
                     now);
             return Time.NEVER;
         }
-        if (wantsPush && !unpushed.isEmpty()) {
+        boolean mayPush = wantsPush && session.isKeyed();
+        if (mayPush && !unpushed.isEmpty()) {
             PushReply.split(unpushed).forEach(session::say);
             unpushed = List.of();
         }
-        if (client != null && wantsPush) {
+        if (client != null && mayPush) {
             passwords.freshToken(client, now).ifPresent(token -> session.say(PushReply.KEYWORD + "," + token));
         }
         if (lane.spoofed != null && !spoofLogged) {
             spoofLogged = true;
             log().warn("dropped its packets from " + lane.spoofed + "; a network behind a client needs iroute");
         }
-        return Math.min(running.advance(now), wantsPush ? passwords.renewsAt() : Time.NEVER);
+        return Math.min(running.advance(now), mayPush ? passwords.renewsAt() : Time.NEVER);
     }
 
     private void refuse(Refusal refusal, long now) {
@@ -272,6 +273,7 @@ final class ServerSession {
             return;
         }
         closesAt = now + LINGER;
+        session.discardUnsent();
         if (parting != null) {
             session.say(parting);
         }

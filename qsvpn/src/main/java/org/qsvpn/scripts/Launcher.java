@@ -5,6 +5,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +31,13 @@ record Launcher(Config config, Log log) {
         }
         String subject = script.location() + ": " + hook.directive() + " script "
                 + script.words().getFirst();
+        // The JDK would pass on a question mark instead, and so make two names one.
+        CharsetEncoder locale =
+                Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8")).newEncoder();
+        if (!environment.variables().values().stream().allMatch(locale::canEncode)) {
+            throw new ScriptException(subject + " was not run, as this locale cannot spell one of its variables;"
+                    + " start qsvpn with LC_ALL=C.UTF-8");
+        }
         Process process;
         try {
             process = builder(script, arguments, environment).start();

@@ -176,6 +176,8 @@
         <version>3.14.1</version>
         <configuration>
           <showWarnings>true</showWarnings>
+          <!-- Tables of local variables would add a sixth to the jars. -->
+          <debuglevel>lines,source</debuglevel>
           <compilerArgs>
             <!-- A forked compiler is short-lived: the optimising tier costs more than it gains. -->
             <arg>-J-XX:TieredStopAtLevel=1</arg>

@@ -23,6 +23,12 @@ public final class Prerequisites {
                 .orElseGet(() -> leaveOut("KAT_VECTORS does not name the folder of vector files"));
     }
 
+    /** Returns a file or folder among the vectors. kat fetch brings only those of the algorithms. */
+    public static Path vectors(String name) {
+        Path file = vectors().resolve(name);
+        return Files.exists(file) ? file : leaveOut("KAT_VECTORS has no " + name);
+    }
+
     /** Returns a peer program with post-quantum support: openssl or openvpn. */
     public static Path peer(String name) {
         return variable("PEERS")

@@ -34,7 +34,7 @@ public final class Trace {
     }
 
     public static Path file(String name) {
-        return Prerequisites.vectors().resolve("tls13/rfc8448").resolve(name);
+        return Prerequisites.vectors("tls13/rfc8448").resolve(name);
     }
 
     /** Lets a test in another package start a connection in a state of its choosing. */

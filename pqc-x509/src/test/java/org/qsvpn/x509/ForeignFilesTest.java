@@ -37,7 +37,7 @@ class ForeignFilesTest {
     private static final String CERTIFICATES = ".*(_ta\\.der|_ee\\.der|\\.crt|\\.pem)";
 
     private static List<Path> files(String pattern) throws IOException {
-        try (Stream<Path> all = Files.walk(Prerequisites.vectors().resolve("x509"))) {
+        try (Stream<Path> all = Files.walk(Prerequisites.vectors("x509"))) {
             return all.filter(file -> file.getFileName().toString().matches(pattern))
                     .sorted()
                     .toList();
@@ -177,7 +177,7 @@ class ForeignFilesTest {
     @Test
     void agreesWithTheCompositeDraft() throws Exception {
         JsonNode vectors;
-        Path file = Prerequisites.vectors().resolve("x509/lamps-composite-sigs-testvectors.json.gz");
+        Path file = Prerequisites.vectors("x509/lamps-composite-sigs-testvectors.json.gz");
         try (var in = new GZIPInputStream(Files.newInputStream(file))) {
             vectors = new ObjectMapper().readTree(in);
         }

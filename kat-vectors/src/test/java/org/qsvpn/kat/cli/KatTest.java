@@ -57,7 +57,7 @@ class KatTest {
                 "SHAKE-256-FIPS202"
             })
     void answerGivesNistsOwnFile(String name) throws IOException {
-        Path files = Prerequisites.vectors().resolve("acvp").resolve(name);
+        Path files = Prerequisites.vectors("acvp").resolve(name);
         assertEquals(
                 Contents.json(Contents.of(files.resolve("expectedResults.json.gz")), name)
                         .toString(),

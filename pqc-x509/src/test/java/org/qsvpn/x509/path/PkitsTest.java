@@ -118,7 +118,7 @@ class PkitsTest {
 
     private static InputStream open(String name) throws IOException {
         return new GZIPInputStream(
-                Files.newInputStream(Prerequisites.vectors().resolve("pkits").resolve(name)));
+                Files.newInputStream(Prerequisites.vectors("pkits").resolve(name)));
     }
 
     /** In a tar file, a header of 512 bytes has the name at 0 and the octal size at 124; the data is padded to 512. */

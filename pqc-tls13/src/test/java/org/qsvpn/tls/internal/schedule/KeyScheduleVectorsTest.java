@@ -122,7 +122,7 @@ class KeyScheduleVectorsTest {
     }
 
     private static JsonNode read(String name) throws IOException {
-        Path file = Prerequisites.vectors().resolve("acvp/TLS-v1.3-KDF-RFC8446/" + name + ".json.gz");
+        Path file = Prerequisites.vectors("acvp/TLS-v1.3-KDF-RFC8446/" + name + ".json.gz");
         try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
             return new ObjectMapper().readTree(in);
         }

@@ -7,6 +7,8 @@ class_path="$target/qsvpn.jar:$target/lib/*"
 jvm_options='-XX:+UseSerialGC -Xms32m -Xmn16m -XX:-UsePerfData --enable-native-access=ALL-UNNAMED'
 # Otherwise any process of the user that the VPN drops to could attach to it and read its keys.
 jvm_options="$jvm_options -XX:+DisableAttachMechanism"
+# Warming a vector kernel costs a second or two, so it waits until as much has been spent without it.
+jvm_options="$jvm_options -Dorg.qsvpn.pqc.busyMillis=1000"
 # Standard output is for results and the VPN's log. A cache that does not fit this JVM is passed over in silence.
 jvm_options="$jvm_options -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr"
 

@@ -44,6 +44,7 @@ final class HelperProcess implements HostEditor, AutoCloseable {
                         "-XX:+UseSerialGC",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:-UsePerfData",
+                        "-XX:+DisableAttachMechanism",
                         "-Xlog:disable", // the JVM's warnings would go to standard output, among the answers
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",

@@ -19,6 +19,7 @@ final class CrlWatch {
     private final KeptPath file;
     private final Log log;
     private String seen;
+    private boolean unread;
 
     /** Make it before the CRL is first read, so that no change falls between the two. */
     CrlWatch(Material source, KeptPath file, Log log) {
@@ -32,17 +33,23 @@ final class CrlWatch {
     Optional<List<Crl>> poll() {
         Path path = file.get();
         String stamp = stamp(path);
-        if (stamp.equals(seen)) {
+        boolean changed = !stamp.equals(seen);
+        // A failure may pass, as when descriptors run short, and must not cost a revocation.
+        if (!changed && !unread) {
             return Optional.empty();
         }
         seen = stamp;
+        unread = true;
         try {
             List<Crl> crls = TlsMaterial.crls(source.at(path));
+            unread = false;
             log.info("Read the changed CRL");
             return Optional.of(crls);
         } catch (ConfigException unreadable) {
-            log.error(
-                    unreadable.getMessage() + ". The last good CRL stays in force, and new revocations have no effect");
+            if (changed) {
+                log.error(unreadable.getMessage()
+                        + ". The last good CRL stays in force, and new revocations have no effect");
+            }
             return Optional.empty();
         }
     }

@@ -1,6 +1,7 @@
 package org.qsvpn.runtime;
 
 import java.io.IOException;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ final class HostPlan {
         }
         if (network.setAddresses() && network.ipv6().isPresent()) {
             IpPrefix ipv6 = network.ipv6().get().local();
-            changes.add(new HostChange.Address(ipv6.address().toInetAddress(), ipv6.length(), null));
+            changes.add(new HostChange.Address(inItsFamily(ipv6.address()), ipv6.length(), null));
         }
         return changes;
     }
@@ -146,7 +147,7 @@ final class HostPlan {
                     int way =
                             route.isIpv6() || isInside(gateway) ? HostChange.Route.TUNNEL : HostChange.Route.BY_GATEWAY;
                     boolean direct = route.isIpv6() && kind == Device.Kind.TUN;
-                    changes.add(route(destination, direct ? null : gateway.toInetAddress(), way, route.metric()));
+                    changes.add(route(destination, direct ? null : inItsFamily(gateway), way, route.metric()));
                 }
             }
         }
@@ -163,14 +164,23 @@ final class HostPlan {
         if (kind == Device.Kind.TUN) {
             changes.add(route(destination, null, HostChange.Route.TUNNEL, metric));
         } else if (gateway.isPresent()) {
-            changes.add(route(destination, gateway.get().toInetAddress(), HostChange.Route.TUNNEL, metric));
+            changes.add(route(destination, inItsFamily(gateway.get()), HostChange.Route.TUNNEL, metric));
         } else {
             log.warn("the route to " + destination + " is left out: on a TAP device it needs `route-gateway`");
         }
     }
 
     private static HostChange route(IpPrefix destination, @Nullable InetAddress gateway, int way, int metric) {
-        return new HostChange.Route(destination.address().toInetAddress(), destination.length(), gateway, way, metric);
+        return new HostChange.Route(inItsFamily(destination.address()), destination.length(), gateway, way, metric);
+    }
+
+    /** The JDK would turn an IPv4-mapped address into IPv4. */
+    private static InetAddress inItsFamily(IpAddress address) {
+        try {
+            return address.isIpv6() ? Inet6Address.getByAddress(null, address.bytes(), -1) : address.toInetAddress();
+        } catch (UnknownHostException wrongLength) {
+            throw new IllegalStateException(wrongLength);
+        }
     }
 
     private List<IpAddress> addresses(Target target, boolean ipv6, Optional<IpAddress> server) throws IOException {

@@ -11,9 +11,8 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Optional;
 import java.util.Queue;
-import java.util.SequencedMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
@@ -30,7 +29,7 @@ final class StreamTransport implements Transport {
         void closed(StreamLink link);
     }
 
-    /** Beyond this many connections that are not clients yet, the oldest makes way: idlers cannot lock anyone out. */
+    /** Beyond this many connections that are not clients yet, one makes way: idlers cannot lock anyone out. */
     static final int MAX_STRANGERS = 1024;
 
     private static final int READ_BYTES = 128 * 1024;
@@ -42,7 +41,7 @@ final class StreamTransport implements Transport {
     private final int sendBuffer;
     private final Listener listener;
     private final Set<StreamLink> links = new HashSet<>();
-    private final SequencedMap<InetSocketAddress, StreamLink> strangers = new LinkedHashMap<>();
+    private final Strangers<StreamLink> strangers = new Strangers<>();
     private final Queue<StreamLink> dropped = new ConcurrentLinkedQueue<>();
     private volatile boolean closed;
     private @Nullable Worker reader;
@@ -107,9 +106,7 @@ final class StreamTransport implements Transport {
 
     /** The connection from this address now belongs to a client. */
     void befriend(InetSocketAddress remote) {
-        synchronized (strangers) {
-            strangers.remove(remote);
-        }
+        strangers.remove(remote);
     }
 
     /** Ends a connection soon; for any thread. */
@@ -216,39 +213,31 @@ final class StreamTransport implements Transport {
                     channel.setOption(StandardSocketOptions.SO_SNDBUF, sendBuffer);
                 }
                 StreamLink link = adopt(channel);
-                evictStranger(MAX_STRANGERS);
-                synchronized (strangers) {
-                    strangers.put(link.remote(), link);
+                if (strangers.size() >= MAX_STRANGERS) {
+                    evictStranger();
                 }
+                strangers.add(link.remote(), link);
                 listener.opened(link);
             } catch (IOException failure) {
                 refusals.warn("cannot take a TCP connection: " + failure.getMessage());
                 if (channel != null) {
                     closeQuietly(channel);
-                } else if (!evictStranger(1)) {
+                } else if (!evictStranger()) {
                     LockSupport.parkNanos(1_000_000); // out of descriptors, and the port stays ready
                 }
             }
         }
 
-        private boolean evictStranger(int ifAtLeast) {
-            StreamLink oldest;
-            synchronized (strangers) {
-                if (strangers.size() < ifAtLeast) {
-                    return false;
-                }
-                oldest = strangers.pollFirstEntry().getValue();
-            }
-            end(oldest);
-            return true;
+        private boolean evictStranger() {
+            Optional<StreamLink> evicted = strangers.evict();
+            evicted.ifPresent(this::end);
+            return evicted.isPresent();
         }
 
         private void end(StreamLink link) {
             if (links.remove(link)) {
                 link.close();
-                synchronized (strangers) {
-                    strangers.remove(link.remote(), link);
-                }
+                strangers.remove(link.remote());
                 listener.closed(link);
             }
         }

@@ -28,8 +28,10 @@ class DemoIT {
         // Keeps the right to read, as the checkout may be private to root.
         String asNobody =
                 "setpriv --reuid 65534 --regid 65534 --clear-groups --inh-caps +dac_read_search --ambient-caps +dac_read_search ";
+        // Once is enough for the seconds that warming the kernels takes.
+        String scalar = "QSVPN_OPTS=-Dorg.qsvpn.pqc.kernels=scalar ";
         assertShows(
-                ("root".equals(System.getProperty("user.name")) ? asNobody : "") + DEMO,
+                scalar + ("root".equals(System.getProperty("user.name")) ? asNobody : "") + DEMO,
                 "simulated devices \\(not root");
     }
 

@@ -53,6 +53,7 @@ class HostPlanTest implements HostPlan.Outside {
             route 192.168.1.0 255.255.255.0 | 192.168.1.9 | route 192.168.1.0/24 through the tunnel; route 192.168.1.9/32 | 0
             route remote_host 255.255.255.255 net_gateway | 203.0.113.1 | route 203.0.113.1/32 via 192.168.1.1 | 0
             route two.test | 203.0.113.1 | route 198.51.100.1/32 through the tunnel; route 198.51.100.2/32 through the tunnel | 0
+            route-ipv6 ::ffff:0:0/96 | 203.0.113.1 | route 0:0:0:0:0:ffff:0:0/96 through the tunnel | 0
             route none.test | 203.0.113.1 | '' | 1
             route remote_host | 2001:db8::1 | '' | 1
             redirect-private | 203.0.113.1 | route 203.0.113.1/32 via 192.168.1.1 | 0

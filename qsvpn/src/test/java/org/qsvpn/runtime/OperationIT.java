@@ -134,6 +134,19 @@ class OperationIT extends InLab {
     }
 
     @Test
+    void scriptsGetEveryLetterEvenInTheCLocale() {
+        new Site(lab);
+        lab.script("note", "#!/bin/sh\necho $who >who.txt\n");
+        lab.write(
+                "server.conf",
+                String.join("\n", Site.serverLines("script-security 2", "setenv who josé", "up ./note")));
+        lab.server()
+                .spawn("env", "LC_ALL=C", QSVPN.path().toString(), "server.conf")
+                .awaitReady();
+        assertEquals("josé\n", lab.read("who.txt"));
+    }
+
+    @Test
     void aFailingUpScriptEndsTheClientWithNothingLeft() {
         Site site = new Site(lab);
         String before = lab.client().networkState();

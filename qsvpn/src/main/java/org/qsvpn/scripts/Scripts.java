@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import org.qsvpn.config.ClientOverrides;
 import org.qsvpn.config.Config;
 import org.qsvpn.config.ConfigException;
@@ -28,7 +29,8 @@ import org.qsvpn.pqc.Secret;
 
 /**
  * The configured scripts. A call whose script is not configured succeeds at once. A future is
- * returned without waiting and never fails: a failure is logged, and refuses the client.
+ * returned without waiting and a script's failure is logged, and refuses the client. It fails only
+ * with a {@link RejectedExecutionException}, when too many scripts wait and the client should try again.
  */
 public final class Scripts implements AutoCloseable {
     private static final int MAX_PASSWORD_CHECKS = 256;
@@ -40,6 +42,7 @@ public final class Scripts implements AutoCloseable {
     private final Launcher launcher;
     // Strangers can ask for password checks, so those never hold up the scripts of known clients.
     private final Lanes passwordChecks = new Lanes("password script", MAX_PASSWORD_CHECKS);
+    private final Lanes rekeyChecks = new Lanes("rekey password script", MAX_CLIENT_EVENTS);
     private final Lanes clientEvents = new Lanes("client script", MAX_CLIENT_EVENTS);
 
     public Scripts(Config config, Log log) {
@@ -91,7 +94,8 @@ public final class Scripts implements AutoCloseable {
             password.close();
             return CompletableFuture.completedFuture(true);
         }
-        return submit(passwordChecks, peer.address().toString(), peer, false, () -> checkPassword(peer, password))
+        Lanes lanes = peer.ipv4().isPresent() || peer.ipv6().isPresent() ? rekeyChecks : passwordChecks;
+        return submit(lanes, peer.address().toString(), peer, false, () -> checkPassword(peer, password))
                 .whenComplete((_, _) -> password.close());
     }
 
@@ -200,6 +204,9 @@ public final class Scripts implements AutoCloseable {
                     refusals.about(peer.commonName() + "/" + peer.address())
                             .warn(String.valueOf(Objects.requireNonNullElse(failure.getCause(), failure)
                                     .getMessage()));
+                    if (failure instanceof RejectedExecutionException busy) {
+                        throw busy;
+                    }
                     return onFailure;
                 });
     }
@@ -239,6 +246,7 @@ public final class Scripts implements AutoCloseable {
     @Override
     public void close() {
         passwordChecks.close();
+        rekeyChecks.close();
         awaitClientEvents();
         clientEvents.close();
     }

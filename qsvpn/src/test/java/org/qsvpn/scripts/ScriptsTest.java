@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -217,6 +218,25 @@ class ScriptsTest {
                 "auth-user-pass-verify hook via-env");
         assertTrue(verify("sesame"));
         assertFalse(verify("other"));
+    }
+
+    @Test
+    void aCrowdOfStrangersIsToldToRetryAndHoldsUpNoConnectedClient() throws Exception {
+        start(Samples.SERVER, "[ \"$password\" = sesame ] || exec sleep 600", "auth-user-pass-verify hook via-env");
+        ScriptPeer stranger = new ScriptPeer(
+                "eve",
+                Optional.of("eve"),
+                peer("eve").address(),
+                Optional.empty(),
+                Optional.empty(),
+                Instant.EPOCH,
+                List.of(),
+                Map.of());
+        var answers = Stream.generate(() -> scripts.verifyPassword(stranger, Secret.take(new byte[] {'x'})))
+                .limit(257)
+                .toList();
+        assertTrue(answers.getLast().exceptionNow() instanceof RejectedExecutionException);
+        assertTrue(verify("sesame"));
     }
 
     @Test

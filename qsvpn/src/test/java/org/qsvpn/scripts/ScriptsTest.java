@@ -102,6 +102,20 @@ class ScriptsTest {
     }
 
     @Test
+    void aPasswordThatTheLocaleWouldGarbleReachesNoScript() throws Exception {
+        start(Samples.SERVER, DUMP, "auth-user-pass-verify hook via-env");
+        String encoding = System.setProperty("sun.jnu.encoding", "US-ASCII");
+        try {
+            assertFalse(verify("pässword"));
+            assertFalse(Files.exists(folder.resolve("environment")));
+            assertTrue(logged.getLast().contains("LC_ALL=C.UTF-8"), logged::toString);
+            assertTrue(verify("password"));
+        } finally {
+            System.setProperty("sun.jnu.encoding", encoding);
+        }
+    }
+
+    @Test
     void upGetsWhatOpenVpnGives() throws Exception {
         start(Samples.CLIENT, DUMP, "up \"hook 'a b'\"", "setenv SITE north");
         Pushed pushed = PushReader.read(

@@ -54,6 +54,8 @@ public final class Screen {
     /** tls-crypt-v2 packets that overtook the one with their key, and so cannot be checked yet. */
     private final AtomicReferenceArray<byte[]> early = new AtomicReferenceArray<>(256);
 
+    private volatile boolean closed;
+
     private record Expected(Endpoint from, long clientId, long until) {}
 
     /**
@@ -80,6 +82,11 @@ public final class Screen {
         packetsPerSession = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
         packetsPerAddress = new SourceLimit(PACKETS_PER_ADDRESS, LIMIT_SLOTS, random.nextLong(), now);
         reserve = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
+    }
+
+    /** Opens no more sessions. A stock client that got a cookie now would wait a minute for the rest. */
+    public void close() {
+        closed = true;
     }
 
     /** Returns how long a packet that opened a session could open another. */
@@ -204,7 +211,7 @@ public final class Screen {
 
     private Wrapper wrapperOf(byte[] wire) throws BadPacketException {
         Opcode opcode = Opcode.of(wire[0]);
-        if (opcode == null || Opcode.keyId(wire[0]) != 0) {
+        if (closed || opcode == null || Opcode.keyId(wire[0]) != 0) {
             throw new BadPacketException(Drop.BAD_COOKIE);
         }
         if (opcode.carriesKey() && wrapping instanceof Wrapping.TlsCryptV2Server v2) {

@@ -184,6 +184,16 @@ class TunnelTest {
     }
 
     @Test
+    void aServerThatIsStoppingAnswersNoReset() {
+        world.server().engine.stop(world.now);
+        List<Datagram> seen = world.record();
+        world.start(Pki.SITE.client("alice"));
+        world.run(1);
+        assertEquals(
+                Set.of(Opcode.CLIENT_RESET), seen.stream().map(Datagram::opcode).collect(Collectors.toSet()));
+    }
+
+    @Test
     void aKilledClientCannotPutOffItsEnd() {
         world.streams = true;
         ServerNode server = world.server();

@@ -128,9 +128,6 @@ public final class ServerEngine implements Engine {
     }
 
     private ServerSession open(Link from, byte[] packet, long now) throws BadPacketException {
-        if (stopping) {
-            throw new BadPacketException(Drop.BAD_COOKIE);
-        }
         Endpoint endpoint = Endpoint.of(from.remote());
         Screen.Opening opening = screen.open(endpoint, packet, now);
         site.lobby().makeRoom(opening.clientId(), endpoint.address(), now);
@@ -248,6 +245,7 @@ public final class ServerEngine implements Engine {
     @Override
     public void stop(long now) {
         stopping = true;
+        screen.close();
         int notice = options.link().exitNotify();
         for (ServerSession each : sessions.values()) {
             each.end(

@@ -2,7 +2,9 @@ package org.qsvpn.x509.path;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,10 @@ final class PathSearch {
 
     /** The certificates whose status depends on this search, which therefore cannot vouch for a CRL in it. */
     private final Set<Certificate> waiting;
+
+    // By identity, so that the cost of a step does not grow with the size of a stranger's names and certificates.
+    private final IdentityHashMap<Certificate, List<Certificate>> issuersByChild = new IdentityHashMap<>(4);
+    private final Set<Certificate> onPath = Collections.newSetFromMap(new IdentityHashMap<>(4));
 
     private final List<Certificate> path = new ArrayList<>();
     private @Nullable VerifiedChain found;
@@ -73,25 +79,39 @@ final class PathSearch {
             throws PathException {
         budget.step();
         path.add(certificate);
+        onPath.add(certificate);
         if (trust.isAnchor(certificate)) {
             if (onlyAnchor == null || onlyAnchor.equals(certificate)) {
                 check(purpose);
             }
         } else if (path.size() == MAX_PATH_LENGTH) {
-            note(new PathException(Reason.LIMIT_EXCEEDED, path.get(0), "its path has more than 16 certificates"));
+            if (isNearer(Reason.LIMIT_EXCEEDED)) {
+                failure =
+                        new PathException(Reason.LIMIT_EXCEEDED, path.get(0), "its path has more than 16 certificates");
+            }
         } else {
-            List<Certificate> issuers = named(certificate.issuer());
-            issuers.removeIf(issuer -> !certificate.namesAsIssuer(issuer) || path.contains(issuer));
-            if (issuers.isEmpty()) {
-                note(unknownIssuer(certificate));
+            List<Certificate> issuers = new ArrayList<>(issuersByChild.computeIfAbsent(certificate, this::issuersOf));
+            issuers.removeIf(onPath::contains);
+            if (issuers.isEmpty() && isNearer(Reason.UNKNOWN_ISSUER)) {
+                failure = unknownIssuer(certificate);
             }
             for (Certificate issuer : issuers) {
                 if (canImprove(issuer, onlyAnchor)) {
                     extend(issuer, purpose, onlyAnchor);
+                } else {
+                    // Its key may have been parsed to decide that.
+                    budget.step();
                 }
             }
         }
-        path.remove(path.size() - 1);
+        onPath.remove(path.remove(path.size() - 1));
+    }
+
+    /** The path's start is left out here, since {@link #named} may give another object for it. */
+    private List<Certificate> issuersOf(Certificate child) {
+        List<Certificate> issuers = named(child.issuer());
+        issuers.removeIf(issuer -> !child.namesAsIssuer(issuer) || issuer.equals(path.get(0)));
+        return issuers;
     }
 
     /** Once a path is found, the search goes on only for a post-quantum one in place of a classical one. */
@@ -132,19 +152,19 @@ final class PathSearch {
             found = chain;
         } catch (PathException e) {
             budget.step();
-            note(e);
+            if (isNearer(e.reason())) {
+                failure = e;
+            }
         }
     }
 
-    /** Keeps the failure of the path that came nearest to being the intended one. */
-    private void note(PathException candidate) {
-        if (failure == null || nearness(candidate) > nearness(failure)) {
-            failure = candidate;
-        }
+    /** The failure to report is that of the path that came nearest to being the intended one. */
+    private boolean isNearer(Reason candidate) {
+        return failure == null || nearness(candidate) > nearness(failure.reason());
     }
 
-    private static int nearness(PathException failure) {
-        return switch (failure.reason()) {
+    private static int nearness(Reason reason) {
+        return switch (reason) {
             case UNKNOWN_ISSUER -> 0;
             case BAD_SIGNATURE -> 1;
             case REVOKED -> 3;

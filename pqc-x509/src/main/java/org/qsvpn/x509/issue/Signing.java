@@ -83,6 +83,10 @@ final class Signing {
         if (name.type() == GeneralName.Type.IP && name.value().length != 4 && name.value().length != 16) {
             throw new IllegalArgumentException(name + " is not one address");
         }
+        // A request may hold any bytes, and some readers stop at a zero.
+        if (name.type() != GeneralName.Type.DIRECTORY && !name.text().matches("[!-~]+")) {
+            throw new IllegalArgumentException(name + " is not printable ASCII without spaces");
+        }
         return name;
     }
 

@@ -26,6 +26,7 @@ record RsaCodec(int minBits, int maxBits, int newBits) implements KeyCodec {
     static final RsaCodec ANY_SIZE = new RsaCodec(1024, 16_384, 3072);
 
     private static final int MAX_EXPONENT_BITS = 64;
+    private static final int PRIME_CERTAINTY = 100;
 
     static RsaCodec ofSize(int bits) {
         return new RsaCodec(bits, bits, bits);
@@ -97,9 +98,17 @@ record RsaCodec(int minBits, int maxBits, int newBits) implements KeyCodec {
         BigInteger p = key.getPrimeP();
         BigInteger q = key.getPrimeQ();
         return p.multiply(q).equals(key.getModulus())
-                && areInverse(key.getPublicExponent(), key.getPrimeExponentP(), p.subtract(ONE))
-                && areInverse(key.getPublicExponent(), key.getPrimeExponentQ(), q.subtract(ONE))
-                && areInverse(q, key.getCrtCoefficient(), p);
+                && fitsFactor(key, p, key.getPrimeExponentP())
+                && fitsFactor(key, q, key.getPrimeExponentQ())
+                && areInverse(q, key.getCrtCoefficient(), p)
+                && p.isProbablePrime(PRIME_CERTAINTY)
+                && q.isProbablePrime(PRIME_CERTAINTY);
+    }
+
+    private static boolean fitsFactor(RSAPrivateCrtKeySpec key, BigInteger factor, BigInteger exponent) {
+        BigInteger order = factor.subtract(ONE);
+        return areInverse(key.getPublicExponent(), exponent, order)
+                && areInverse(key.getPublicExponent(), key.getPrivateExponent(), order);
     }
 
     private static boolean areInverse(BigInteger a, BigInteger b, BigInteger modulus) {

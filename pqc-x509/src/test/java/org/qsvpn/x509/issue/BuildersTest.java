@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,11 +15,13 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.qsvpn.pqc.internal.der.Der;
+import org.qsvpn.pqc.internal.der.Tag;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.Crl;
 import org.qsvpn.x509.Extension;
 import org.qsvpn.x509.Fixtures;
 import org.qsvpn.x509.Fixtures.Party;
+import org.qsvpn.x509.GeneralName;
 import org.qsvpn.x509.KeyUsage;
 import org.qsvpn.x509.Name;
 import org.qsvpn.x509.internal.Oids;
@@ -92,5 +95,15 @@ class BuildersTest {
                 Der.explicit(0, Der.sequence(indicator)));
         Crl delta = Crl.parse(Der.sequence(body, scheme, Der.bitString(new byte[0])));
         assertMistake("may not be complete", () -> CrlBuilder.after(delta));
+    }
+
+    /** Such a name comes from a request. A reader in C would take it for the part before the zero. */
+    @Test
+    void certifiesNoNameWithAHiddenEnd() throws Exception {
+        for (int form : new int[] {1, 2, 6}) {
+            byte[] text = "bank.example\0.evil.example".getBytes(StandardCharsets.US_ASCII);
+            GeneralName name = GeneralName.parse(Der.element(Tag.primitive(form), text));
+            assertMistake("bank.example\\00.evil.example is not printable", () -> client().alternativeName(name));
+        }
     }
 }

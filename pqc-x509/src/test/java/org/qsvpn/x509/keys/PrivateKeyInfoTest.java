@@ -6,10 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.qsvpn.x509.Fixtures.assertRefused;
 
+import java.math.BigInteger;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.Signature;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -121,5 +124,38 @@ class PrivateKeyInfoTest {
         assertThrows(IllegalStateException.class, key::encoded);
         assertThrows(IllegalStateException.class, () -> key.sign(key.publicKey().usualScheme(), MESSAGE));
         assertEquals(name + " private key", key.toString());
+    }
+
+    /** Returns an RSA key whose numbers all follow from the two factors, but for {@code slip} in its exponent. */
+    private static Secret rsa(BigInteger p, BigInteger q, int slip) {
+        BigInteger e = BigInteger.valueOf(65_537);
+        BigInteger pLess = p.subtract(BigInteger.ONE);
+        BigInteger qLess = q.subtract(BigInteger.ONE);
+        BigInteger d = e.modInverse(pLess.multiply(qLess));
+        byte[][] numbers = Stream.of(
+                        BigInteger.ZERO,
+                        p.multiply(q),
+                        e,
+                        d.add(BigInteger.valueOf(slip)),
+                        p,
+                        q,
+                        d.mod(pLess),
+                        d.mod(qLess),
+                        q.modInverse(p))
+                .map(Der::integer)
+                .toArray(byte[][]::new);
+        return pkcs8(KeyType.RSA.oid(), Der.sequence(numbers));
+    }
+
+    @Test
+    void refusesAnRsaKeyThatCouldNotSignHereOrElsewhere() throws Exception {
+        Random random = new Random(1);
+        BigInteger p = BigInteger.probablePrime(520, random);
+        BigInteger q = BigInteger.probablePrime(520, random);
+        BigInteger composite = q.multiply(BigInteger.valueOf(3));
+        assertEquals(KeyType.RSA, PrivateKeyInfo.parse(rsa(p, q, 0)).type());
+        assertRefused("do not belong together", () -> PrivateKeyInfo.parse(rsa(p, composite, 0)));
+        assertRefused("do not belong together", () -> PrivateKeyInfo.parse(rsa(composite, p, 0)));
+        assertRefused("do not belong together", () -> PrivateKeyInfo.parse(rsa(p, q, 2)));
     }
 }

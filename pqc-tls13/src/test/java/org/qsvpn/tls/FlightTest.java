@@ -12,6 +12,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.Extension;
 import org.qsvpn.x509.Name;
 import org.qsvpn.x509.issue.CertificateBuilder;
 import org.qsvpn.x509.keys.PrivateKeyInfo;
@@ -111,5 +112,16 @@ class FlightTest {
                 "the limit is 4096",
                 new Pair(pki.clientSettings().withMaxMessageSize(4096), pki.serverSettings())
                         .assertClientRefuses(Reason.MESSAGE_TOO_LARGE, 50));
+    }
+
+    @Test
+    void aCertificateThatWouldExpandOutOfProportionIsSentAsItIs() throws TlsException {
+        PrivateKeyInfo key = pki.server.key();
+        Certificate padded = CertificateBuilder.server(Name.ofCommonName("padded"), key.publicKey(), TestPki.HOST)
+                .extension(Extension.of("2.999.1", false, new byte[300_000]))
+                .sign(pki.ca, pki.caKey);
+        TlsSettings server = pki.serverSettings().withCredentials(Credential.of(TestPki.identity(key, padded)));
+        Pair pair = new Pair(pki.clientSettings(), server).connect();
+        assertEquals(List.of(padded), pair.client.session().peerCertificates());
     }
 }

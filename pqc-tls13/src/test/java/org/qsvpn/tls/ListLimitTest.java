@@ -11,9 +11,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.internal.message.CertificateWishes;
 import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.HandshakeType;
+import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.Writer;
 import org.qsvpn.x509.Name;
 
@@ -45,13 +47,23 @@ class ListLimitTest {
     }
 
     @Test
-    void authoritiesBeyondTheLimitAreIgnored() {
+    void authoritiesBeyondTheLimitAreIgnored() throws TlsException {
         Name name = Name.ofCommonName("a");
+        Message request = CertificateWishes.request(
+                List.of(SignatureScheme.MLDSA65), Collections.nCopies(2 * LIMIT, name), false);
+        assertEquals(
+                Collections.nCopies(LIMIT, name),
+                CertificateWishes.parseRequest(request).authorities());
+    }
+
+    @Test
+    void aServerKeepsOnlyFourKibibytesOfAHellosAuthorities() {
+        Name name = Name.of(String.join(",", Collections.nCopies(100, "O=a")));
         Bytes item = new Writer().vector(2, Bytes.of(name.encoded())).toBytes();
-        Pair pair = sending(list(ExtensionType.CERTIFICATE_AUTHORITIES, item, 2 * LIMIT))
-                .run();
+        Pair pair =
+                sending(list(ExtensionType.CERTIFICATE_AUTHORITIES, item, 10)).run();
         List<Name> read = pair.server.engine.peerOffer().orElseThrow().authorities();
-        assertEquals(Collections.nCopies(LIMIT, name), read);
+        assertEquals(Collections.nCopies(4096 / name.encoded().length, name), read);
     }
 
     private static Consumer<Extensions> list(ExtensionType type, Bytes item, int count) {

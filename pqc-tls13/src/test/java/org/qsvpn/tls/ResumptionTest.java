@@ -191,4 +191,13 @@ class ResumptionTest {
                     .noneMatch(item -> item.is(HandshakeType.NEW_SESSION_TICKET)));
         }
     }
+
+    @Test
+    void aClientThatDoesNotResumeIgnoresEvenAMalformedTicket() {
+        Pair pair = Pair.usual().relayed();
+        pair.toClient.edit(
+                HandshakeType.KEY_UPDATE, item -> List.of(item.withContent(Hellos.hex("04 000001 00")), item));
+        Scenario.play(pair);
+        assertEquals("data", pair.client.text());
+    }
 }

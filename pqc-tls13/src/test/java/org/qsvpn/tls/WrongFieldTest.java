@@ -217,7 +217,8 @@ class WrongFieldTest {
         client(COMPRESSED_CERTIFICATE, patch(0, "0002"), 47, "algorithm 2");
         client(COMPRESSED_CERTIFICATE, patch(2, "ffffff"), 42, "the limit is 524288");
         client(COMPRESSED_CERTIFICATE, patch(2, "000010"), 42, "do not expand to the 16 bytes");
-        client(COMPRESSED_CERTIFICATE, patch(2, "070000"), 42, "do not expand");
+        client(COMPRESSED_CERTIFICATE, patch(2, "004000"), 42, "do not expand to the 16384 bytes");
+        client(COMPRESSED_CERTIFICATE, patch(2, "070000"), 42, "would expand to 458752 bytes, out of proportion");
         client(COMPRESSED_CERTIFICATE, item -> List.of(item.withLastBitFlipped()), 42, "not zlib data");
     }
 

@@ -34,7 +34,7 @@ public record Connected(Side side, Session session, SessionSecrets secrets, Opti
             channel.onKeyUpdate(requestsAnswer(message));
         } else {
             channel.reader().countIdle();
-            keep(NewSessionTicket.parse(message), channel.config());
+            keep(message, channel.config());
         }
         return this;
     }
@@ -48,9 +48,14 @@ public record Connected(Side side, Session session, SessionSecrets secrets, Opti
         return request == 1;
     }
 
-    private void keep(NewSessionTicket ticket, Config config) {
+    /** A client that does not resume ignores the message, whatever it holds. */
+    private void keep(Message message, Config config) throws TlsException {
         Consumer<ClientTicket> listener = config.ticketListener();
-        if (listener != null && !ticket.lifetime().isZero()) {
+        if (listener == null) {
+            return;
+        }
+        NewSessionTicket ticket = NewSessionTicket.parse(message);
+        if (!ticket.lifetime().isZero()) {
             Secret key = secrets.ticketKey(ticket.nonce());
             listener.accept(new ClientTicket(ticket, key, config.clock().instant(), host, session));
         }

@@ -10,9 +10,13 @@ import org.qsvpn.tls.TlsException.Reason;
 public final class CertificateCompression {
     static final int ZLIB = 1;
 
+    // What a peer makes this side parse and hold stays in proportion to what it sent.
+    private static final int FREE_SIZE = 16 * 1024;
+    private static final int MAX_RATIO = 16;
+
     private CertificateCompression() {}
 
-    /** Returns the compressed form of a Certificate message, or the message itself if that would be no smaller. */
+    /** Returns the compressed form of a Certificate message, or the message itself if that would be no smaller, or too small for {@link #expand}. */
     public static Message compress(Message certificate) {
         byte[] plain = certificate.body().toArray();
         // Algorithm and lengths take eight bytes.
@@ -22,7 +26,7 @@ public final class CertificateCompression {
             deflater.setInput(plain);
             deflater.finish();
             Bytes data = Bytes.of(packed).slice(0, deflater.deflate(packed));
-            return deflater.finished()
+            return deflater.finished() && isInProportion(plain.length, data)
                     ? Message.of(
                             HandshakeType.COMPRESSED_CERTIFICATE,
                             body -> body.number(2, ZLIB).number(3, plain.length).vector(3, data))
@@ -49,6 +53,12 @@ public final class CertificateCompression {
                     Reason.BAD_CERTIFICATE,
                     "the peer's certificates would expand to " + size + " bytes; the limit is " + maxSize);
         }
+        if (!isInProportion(size, data)) {
+            throw new TlsException(
+                    Reason.BAD_CERTIFICATE,
+                    "the peer's certificates would expand to " + size + " bytes, out of proportion to the "
+                            + data.length() + " that it sent");
+        }
         // The spare byte shows up data that expands to more than was announced.
         byte[] plain = new byte[size + 1];
         Inflater inflater = new Inflater();
@@ -65,5 +75,9 @@ public final class CertificateCompression {
         } finally {
             inflater.end();
         }
+    }
+
+    private static boolean isInProportion(int size, Bytes compressed) {
+        return size <= FREE_SIZE + MAX_RATIO * compressed.length();
     }
 }

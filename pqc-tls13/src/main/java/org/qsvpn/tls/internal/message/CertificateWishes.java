@@ -16,8 +16,15 @@ import org.qsvpn.x509.Name;
 public record CertificateWishes(
         List<SignatureScheme> schemes, List<SignatureScheme> issuerSchemes, List<Name> authorities, boolean zlib) {
 
-    /** Reads the wishes in a block; without signature_algorithms, it accepts no scheme. */
+    /** Parsed, a name takes up to 40 times its size, and a server holds these for every stranger's hello. */
+    private static final int MAX_HELLO_AUTHORITIES_SIZE = 4096;
+
+    /** Reads the wishes in a ClientHello; without signature_algorithms, it accepts no scheme. */
     public static CertificateWishes of(Extensions extensions) throws TlsException {
+        return read(extensions, MAX_HELLO_AUTHORITIES_SIZE);
+    }
+
+    private static CertificateWishes read(Extensions extensions, int maxAuthoritiesSize) throws TlsException {
         List<SignatureScheme> schemes = extensions
                 .find(ExtensionType.SIGNATURE_ALGORITHMS, CodePoints::readSchemes)
                 .orElse(List.of());
@@ -27,7 +34,9 @@ public record CertificateWishes(
                         .find(ExtensionType.SIGNATURE_ALGORITHMS_CERT, CodePoints::readSchemes)
                         .orElse(schemes),
                 extensions
-                        .find(ExtensionType.CERTIFICATE_AUTHORITIES, Names::readAuthorities)
+                        .find(
+                                ExtensionType.CERTIFICATE_AUTHORITIES,
+                                content -> Names.readAuthorities(content, maxAuthoritiesSize))
                         .orElse(List.of()),
                 extensions
                         .find(ExtensionType.COMPRESS_CERTIFICATE, content -> content.numbers(1, 2))
@@ -52,7 +61,7 @@ public record CertificateWishes(
                 ExtensionType.CERTIFICATE_AUTHORITIES,
                 ExtensionType.COMPRESS_CERTIFICATE);
         extensions.require(ExtensionType.SIGNATURE_ALGORITHMS, message.type());
-        return of(extensions);
+        return read(extensions, Integer.MAX_VALUE);
     }
 
     /** Adds our own wishes to a ClientHello's or CertificateRequest's block. */

@@ -68,14 +68,15 @@ public final class Names {
         content.nested(2, list -> protocols.forEach(name -> list.vector(1, Bytes.of(name.getBytes(ISO_8859_1)))));
     }
 
-    /** Reads the first names of a list that may be longer. */
-    static List<Name> readAuthorities(Reader content) throws TlsException {
+    /** Reads the first names of a list that may be longer, up to {@code maxSize} bytes of them. */
+    static List<Name> readAuthorities(Reader content, int maxSize) throws TlsException {
         List<Name> names = new ArrayList<>();
         Reader list = content.nested(2, 3);
-        for (int count = 0; list.hasMore(); count++) {
+        for (int count = 0, size = 0; list.hasMore(); count++) {
             Bytes name = list.vector(2, 1);
+            size += name.length();
             try {
-                if (count < Reader.MAX_ITEMS) {
+                if (count < Reader.MAX_ITEMS && size <= maxSize) {
                     names.add(Name.parse(name.toArray()));
                 }
             } catch (EncodingException e) {

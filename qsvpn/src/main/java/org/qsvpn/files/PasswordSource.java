@@ -27,6 +27,11 @@ public interface PasswordSource {
         if (password.length == 0) {
             throw new IOException("the new password for " + what + " is empty");
         }
+        // Every byte that could not be decoded has become this one character, which is easy to guess.
+        if (CharBuffer.wrap(password).chars().anyMatch(c -> c == '\uFFFD')) {
+            Arrays.fill(password, '\0');
+            throw new IOException("the new password for " + what + " cannot be read as text; give it as UTF-8");
+        }
         return password;
     }
 

@@ -34,6 +34,13 @@ class PasswordSourceTest {
         assertRefused("QSVPN_UNSET is not set", PasswordSource.environment("QSVPN_UNSET"));
     }
 
+    /** Each of these letters would be read as the same replacement character, leaving only the length to guess. */
+    @Test
+    void refusesANewPasswordThatCannotBeDecoded() throws IOException {
+        Path file = Files.writeString(folder.resolve("p"), "пароль", Charset.forName("windows-1251"));
+        assertRefused("as UTF-8", PasswordSource.file(file));
+    }
+
     private static void assertRefused(String cause, PasswordSource source) {
         String message =
                 assertThrows(IOException.class, () -> source.choose("key")).getMessage();

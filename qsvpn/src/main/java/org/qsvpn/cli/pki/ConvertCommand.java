@@ -83,6 +83,9 @@ final class ConvertCommand extends Subcommand {
                 boolean wantsKey = only == null || only == Content.PRIVATE_KEY || only == Content.PUBLIC_KEY;
                 try (PkiFile content =
                         wantsKey ? passwords.source().open(file) : Inputs.openPublic(file, passwords.source())) {
+                    if (only != null && only != Content.PRIVATE_KEY && content.has(Content.PRIVATE_KEY)) {
+                        output.checkIsNot(file);
+                    }
                     bundle.add(content, only == null ? Inputs.contentsOf(content) : List.of(only));
                 }
             }

@@ -105,6 +105,7 @@ class PkiCommandTest {
         String before = read("spare.key");
         assertFails(1, "--force replaces it", "genkey -o spare.key");
         assertFails(1, "one of the inputs", "request --key spare.key --subject a -o spare.key --force");
+        assertFails(1, "one of the inputs", "convert spare.key --only public-key -o spare.key --force");
         assertEquals(before, read("spare.key"));
         succeed("genkey -o spare.key --force");
         assertNotEquals(before, read("spare.key"));

@@ -43,6 +43,15 @@
     <finalName>${project.artifactId}</finalName>
     <plugins>
       <plugin>
+        <!-- Maven may run on an older Java, which cannot read this descriptor. JDK 25's jar tool adds it below. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>module-info.class</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
       <plugin>
@@ -50,6 +59,18 @@
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
         <executions>
+          <execution>
+            <id>module-descriptor</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>jar</executable>
+              <workingDirectory>${project.build.outputDirectory}</workingDirectory>
+              <commandlineArgs>--update --date=${project.build.outputTimestamp} --file=../qsvpn.jar module-info.class</commandlineArgs>
+            </configuration>
+          </execution>
           <execution>
             <id>launcher-caches</id>
             <phase>package</phase>

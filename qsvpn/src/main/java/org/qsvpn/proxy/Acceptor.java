@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.qsvpn.log.Log;
 import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.TlsException.Reason;
@@ -46,15 +47,27 @@ public final class Acceptor implements AutoCloseable {
             throw new IOException("cannot listen on " + address + ": " + e.getMessage(), e);
         }
         Acceptor acceptor = new Acceptor(listener, limits, service, log);
-        Thread.ofVirtual().name("accept").start(acceptor::acceptAll);
+        Thread.ofVirtual().name("accept").start(() -> despiteAFullHeap(acceptor::acceptAll));
         // Not virtual: a flood of handshakes must not hold up the time-outs.
-        Thread.ofPlatform().daemon().name("time-outs").start(acceptor::sweep);
+        Thread.ofPlatform().daemon().name("time-outs").start(() -> despiteAFullHeap(acceptor::sweep));
         return acceptor;
     }
 
     /** Returns where it listens, with the port that the system chose for port 0. */
     public Address address() {
         return Address.of(listener.getInetAddress(), listener.getLocalPort());
+    }
+
+    /** Strangers' unfinished handshakes can fill the heap. That passes with their time-outs, if these loops live on. */
+    private static void despiteAFullHeap(Runnable loop) {
+        while (true) {
+            try {
+                loop.run();
+                return;
+            } catch (OutOfMemoryError _) {
+                LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+            }
+        }
     }
 
     private void acceptAll() {
@@ -72,8 +85,8 @@ public final class Acceptor implements AutoCloseable {
 
     private void admit(Call call) {
         if (calls.size() >= limits.connections()) {
-            limitedLog.warn(call.caller() + ": turned away, as " + limits.connections() + " connections are open");
             call.close();
+            limitedLog.warn(call.caller() + ": turned away, as " + limits.connections() + " connections are open");
             return;
         }
         calls.add(call);

@@ -195,6 +195,25 @@ class ProxyTest {
         assertTrue(connect(proxy, "a.test").getSession().isValid());
     }
 
+    /** The log stands in for any allocation on the accepting thread. */
+    @Test
+    void goesOnAcceptingAfterTheHeapWasFull() throws Exception {
+        Log full = Log.to(
+                line -> {
+                    log.add(line);
+                    throw new OutOfMemoryError("Java heap space");
+                },
+                3);
+        Address address = keep(Acceptor.start(new Address("127.0.0.1", 0), new Limits(LONG, LONG, 0), _ -> {}, full))
+                .address();
+        for (int i = 0; i < 2; i++) {
+            Socket caller = keep(address.connect(LONG));
+            caller.setSoTimeout(30_000);
+            assertEquals(-1, caller.getInputStream().read());
+            awaitLog("turned away");
+        }
+    }
+
     @Test
     void saysWhichBackEndIsDown() throws Exception {
         Address proxy = proxy(GENEROUS);

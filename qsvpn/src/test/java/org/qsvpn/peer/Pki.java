@@ -21,8 +21,8 @@ import org.qsvpn.x509.keys.PrivateKeyInfo;
 /** A CA whose keys and certificates come as inline blocks of a config. */
 final class Pki {
     static final Pki SITE = new Pki("site", "ML-DSA-65");
-    /** For tests that shake hands hundreds of times. */
-    static final Pki LIGHT = new Pki("light", "Falcon-512");
+    /** For tests that shake hands hundreds of times. Its sizes never vary, so a seed tells the same story. */
+    static final Pki LIGHT = new Pki("light", "ML-DSA-44");
 
     /** The lines that switch a wrapping on, at each end. */
     enum Wrap {

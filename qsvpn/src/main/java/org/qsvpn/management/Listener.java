@@ -52,7 +52,7 @@ final class Listener implements Closeable {
 
     /** Only the owner may connect: the user if one is given, or else the group as well. */
     static Listener onPrivateFile(Path named, Optional<String> user, Optional<String> group) throws IOException {
-        Path file = safeFolder(named).resolve(String.valueOf(named.getFileName()));
+        Path file = SocketFolder.of(named).resolve(String.valueOf(named.getFileName()));
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !isAbandoned(file)) {
             throw new IOException("it is in use, or is not a socket");
         }
@@ -74,23 +74,6 @@ final class Listener implements Closeable {
             Files.deleteIfExists(newborn);
             Files.delete(nursery);
         }
-    }
-
-    /** Root sets the socket's mode and owner by path, so nobody else may be able to swap a part of that path. */
-    private static Path safeFolder(Path file) throws IOException {
-        Path folder = file.toAbsolutePath().resolveSibling(".").toRealPath();
-        if (!"root".equals(System.getProperty("user.name"))) {
-            return folder;
-        }
-        for (Path step = folder; step != null; step = step.getParent()) {
-            int mode = (Integer) Files.getAttribute(step, "unix:mode", LinkOption.NOFOLLOW_LINKS);
-            int owner = (Integer) Files.getAttribute(step, "unix:uid", LinkOption.NOFOLLOW_LINKS);
-            boolean othersMayRename = (mode & 0022) != 0 && (mode & 01000) == 0; // writable and not sticky
-            if (owner != 0 || othersMayRename) {
-                throw new IOException("a user other than root can change " + step + ", unlike a folder such as /run");
-            }
-        }
-        return folder;
     }
 
     private static void restrict(Path socket, Optional<String> user, Optional<String> group) throws IOException {

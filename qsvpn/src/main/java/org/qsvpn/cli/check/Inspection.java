@@ -33,6 +33,7 @@ import org.qsvpn.config.load.Wrappings;
 import org.qsvpn.config.read.OverridesReader;
 import org.qsvpn.config.syntax.FileNames;
 import org.qsvpn.linux.Privileges;
+import org.qsvpn.management.SocketFolder;
 import org.qsvpn.pqc.Secret;
 
 /** Opens all that a config names, with the loaders of the running VPN, and goes on after a failure. */
@@ -181,6 +182,7 @@ final class Inspection {
                     }));
             if (control.address() instanceof UnixDomainSocketAddress socket) {
                 output("management", socket.getPath());
+                attempt(() -> socketFolder(socket.getPath()));
                 if (control.user().isPresent()) {
                     attempt(() -> Privileges.of(control.user().get(), null));
                 } else if (control.group().isPresent()) {
@@ -188,6 +190,16 @@ final class Inspection {
                 }
             }
         });
+    }
+
+    /** For anyone but root this is a warning, since the VPN too may start as that user. */
+    private void socketFolder(Path socket) throws IOException {
+        if (Files.isDirectory(socket.resolveSibling("."))) {
+            Note.Kind kind = SocketFolder.isRoot() ? Note.Kind.REFUSED : Note.Kind.WARNING;
+            SocketFolder.rootsObjection(socket)
+                    .ifPresent(why -> notes.add(
+                            new Note(kind, origin, "management: root will not listen on " + socket + ": " + why)));
+        }
     }
 
     /** Permissions are not judged, since the VPN may start as another user than this command. */

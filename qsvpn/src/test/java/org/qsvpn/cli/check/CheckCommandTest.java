@@ -7,9 +7,11 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,5 +110,17 @@ class CheckCommandTest {
                         .toArray(String[]::new));
         assertEquals(status, actual, out.toString());
         assertTrue(out.toString().contains(remark), out.toString());
+    }
+
+    @Test
+    void foreseesThatRootRefusesASocketInAFolderOfOthers() throws Exception {
+        Path open = Files.createDirectory(site.resolve("open"));
+        Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rwxrwxrwx"));
+        int status = System.getProperty("user.name").equals("root") ? 1 : 0;
+        tellsWhetherItWouldRunAndWhy(
+                "server.conf",
+                "--management open/m.sock unix",
+                status,
+                "a user other than root can change " + open.toRealPath());
     }
 }

@@ -3,14 +3,14 @@ package org.qsvpn.files;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.StandardCharsets;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.qsvpn.config.load.SecretLines;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.x509.PkiFile;
 
@@ -48,7 +48,7 @@ public interface PasswordSource {
         return variable != null ? environment(variable) : terminal(remedy);
     }
 
-    /** The first line of a file: UTF-8, or UTF-16 with a byte order mark. */
+    /** The first line of a file: UTF-8, UTF-16 or UTF-32. */
     static PasswordSource file(Path file) {
         return _ -> firstLine(file);
     }
@@ -107,21 +107,17 @@ public interface PasswordSource {
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(MAX_FILE_BYTES + 1);
         }
-        boolean wide = bytes.length > 1 && (bytes[0] ^ bytes[1]) == 1 && (bytes[0] | 1) == -1; // FF FE or FE FF
-        CharBuffer text = (wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8).decode(ByteBuffer.wrap(bytes));
         try {
             if (bytes.length > MAX_FILE_BYTES) {
                 throw new FileSystemException(file.toString(), null, "a password file has at most 4096 bytes");
             }
-            int start = text.hasRemaining() && text.get(0) == '\uFEFF' ? 1 : 0;
-            int end = start;
-            while (end < text.limit() && text.get(end) != '\n' && text.get(end) != '\r') {
-                end++;
+            try (SecretLines lines = SecretLines.decode(bytes)) {
+                return lines.chars(0);
             }
-            return Arrays.copyOfRange(text.array(), start, end);
+        } catch (CharacterCodingException e) {
+            throw new FileSystemException(file.toString(), null, "it is not valid UTF-8; save it as UTF-8");
         } finally {
             Arrays.fill(bytes, (byte) 0);
-            Arrays.fill(text.array(), '\0');
         }
     }
 }

@@ -27,12 +27,17 @@ public final class SecretLines implements AutoCloseable {
             if (bytes.length > MAX_BYTES) {
                 throw source.error("too large for a password file; check that this is the right file");
             }
-            return new SecretLines(SourceText.charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)));
+            return decode(bytes);
         } catch (CharacterCodingException e) {
             throw source.error("not valid UTF-8; save the file as UTF-8");
         } finally {
             Arrays.fill(bytes, (byte) 0);
         }
+    }
+
+    /** The caller wipes {@code bytes}. */
+    public static SecretLines decode(byte[] bytes) throws CharacterCodingException {
+        return new SecretLines(SourceText.charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)));
     }
 
     /** The password in a file of one line. */

@@ -49,17 +49,29 @@ class SpeedBenchmark {
         return report.at("/sum_received/bits_per_second").asDouble() / 1e6;
     }
 
+    /** iperf3's own socket overflows when datagrams come in batches, so it is tried with a larger buffer too. */
     @Test
     void smallDatagrams() throws IOException {
-        Map<Program, Double> delivered = new EnumMap<>(Program.class);
+        Map<Program, Double> plain = new EnumMap<>(Program.class);
+        Map<Program, Double> roomy = new EnumMap<>(Program.class);
         for (Program program : Program.values()) {
             try (Rig rig = new Rig(program, "")) {
                 rig.client(program, "").awaitReady();
-                rig.iperf("-u -l 64 -b 0 -t 3");
-                delivered.put(program, megabits(rig.iperf("-u -l 64 -b 0 -t " + SECONDS)) * 1e6 / (8 * 64));
+                datagramsPerSecond(rig, "-t 6");
+                plain.put(program, datagramsPerSecond(rig, "-t " + SECONDS));
+                long most = Long.parseLong(rig.lab
+                        .client()
+                        .run("sort -n /proc/sys/net/core/[rw]mem_max | head -n 1")
+                        .strip());
+                roomy.put(program, datagramsPerSecond(rig, "-t " + SECONDS + " -w " + Math.min(most, 2 << 20)));
             }
         }
-        Table.compare("64-byte datagrams delivered a second", delivered);
+        Table.compare("64-byte datagrams delivered a second", plain);
+        Table.compare("The same, to a socket with a buffer of up to 2 MB", roomy);
+    }
+
+    private static double datagramsPerSecond(Rig rig, String options) throws IOException {
+        return megabits(rig.iperf("-u -l 64 -b 0 " + options)) * 1e6 / (8 * 64);
     }
 
     @Test

@@ -22,11 +22,11 @@ class ConnectingBenchmark {
     private static final int TRIALS = Integer.getInteger("trials", 50);
     private static final Duration LIMIT = Duration.ofSeconds(60);
 
-    /** From starting the program; infinite if it is not up within the limit. */
+    /** From starting the program; infinite if it is not up within the limit. Returns once it is dialling. */
     private static CompletableFuture<Double> secondsToConnect(Rig rig, Program program, String settings) {
         long began = System.nanoTime();
         Daemon client = rig.client(program, "route-nopull\n" + settings);
-        return CompletableFuture.supplyAsync(
+        CompletableFuture<Double> trial = CompletableFuture.supplyAsync(
                 () -> {
                     boolean up = Lab.holdsWithin(LIMIT, () -> client.log().contains(Daemon.READY));
                     double seconds = (System.nanoTime() - began) / 1e9;
@@ -34,6 +34,8 @@ class ConnectingBenchmark {
                     return up ? seconds : Double.POSITIVE_INFINITY;
                 },
                 Thread::startVirtualThread);
+        client.awaitLog(program == Program.QSVPN ? "Connecting to" : "link remote");
+        return trial;
     }
 
     @Test
@@ -72,7 +74,7 @@ class ConnectingBenchmark {
         Table.compare("Datagrams sent for that", datagrams);
     }
 
-    /** Trials overlap, a second apart, since they mostly wait. */
+    /** Trials overlap, since they mostly wait, but no two programs start up at once. */
     @ParameterizedTest
     @ValueSource(ints = {20, 30})
     void throughLoss(int percent) throws IOException {
@@ -83,8 +85,9 @@ class ConnectingBenchmark {
                 rig.lab.dropOnWire("numgen random mod 100 lt " + percent);
                 List<CompletableFuture<Double>> trials = new ArrayList<>();
                 while (trials.size() < TRIALS) {
-                    trials.add(secondsToConnect(rig, program, ""));
-                    Rig.pause(1);
+                    CompletableFuture<Double> trial = secondsToConnect(rig, program, "");
+                    trials.add(trial);
+                    Lab.holdsWithin(Duration.ofSeconds(1), trial::isDone);
                 }
                 List<Double> seconds =
                         trials.stream().map(CompletableFuture::join).toList();

@@ -78,4 +78,61 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Removes each condition of the decoders and verifiers in turn: see docs/conformance.md. -->
+      <id>mutation</id>
+      <build>
+        <defaultGoal>test-compile org.pitest:pitest-maven:mutationCoverage</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <param>org.qsvpn.pqc.SignatureOptions</param>
+                <param>org.qsvpn.pqc.internal.falcon.*Format</param>
+                <param>org.qsvpn.pqc.internal.falcon.PublicPolynomial</param>
+                <param>org.qsvpn.pqc.internal.falcon.SecretBasis</param>
+                <param>org.qsvpn.pqc.internal.mldsa.Hints</param>
+                <param>org.qsvpn.pqc.internal.mldsa.MlDsaKeyGeneration</param>
+                <param>org.qsvpn.pqc.internal.mldsa.MlDsaPublicKey</param>
+                <param>org.qsvpn.pqc.internal.mldsa.Verification</param>
+                <param>org.qsvpn.pqc.internal.mlkem.MlKemOperation</param>
+                <param>org.qsvpn.pqc.internal.mlkem.PublicKeyMaterial</param>
+                <param>org.qsvpn.pqc.internal.slhdsa.SlhDsaScheme</param>
+                <param>org.qsvpn.pqc.internal.slhdsa.SlhDsaVerification</param>
+                <param>org.qsvpn.pqc.mlkem.MlKem</param>
+                <param>org.qsvpn.pqc.mlkem.MlKemDecapsulationKey</param>
+              </targetClasses>
+              <targetTests>
+                <param>*.SignatureOptionsTest</param>
+                <param>*KeyTest</param>
+                <param>*VerificationTest</param>
+                <param>*.MlKemTest</param>
+                <param>*.SignatureFormatTest</param>
+                <param>*.SecretBasisTest</param>
+                <param>*.PublicPolynomialTest</param>
+              </targetTests>
+              <mutators>
+                <mutator>REMOVE_CONDITIONALS</mutator>
+                <mutator>CONDITIONALS_BOUNDARY</mutator>
+              </mutators>
+              <outputFormats>HTML,CSV</outputFormats>
+              <threads>2</threads>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

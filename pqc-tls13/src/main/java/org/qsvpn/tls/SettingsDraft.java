@@ -45,6 +45,10 @@ final class SettingsDraft {
     @Nullable
     Consumer<ClientTicket> ticketListener;
 
+    @Nullable
+    PskSource pskSource;
+
+    boolean pskOptional;
     boolean compression = true;
     boolean middleboxCompatibility = true;
     /** Room for ten certificates with the largest SLH-DSA signature. */
@@ -70,6 +74,8 @@ final class SettingsDraft {
         protocolChooser = config.protocolChooser();
         ticketKeys = config.ticketKeys();
         ticketListener = config.ticketListener();
+        pskSource = config.pskSource();
+        pskOptional = config.pskOptional();
         compression = config.compression();
         middleboxCompatibility = config.middleboxCompatibility();
         maxMessageSize = config.maxMessageSize();
@@ -91,6 +97,8 @@ final class SettingsDraft {
                 protocolChooser,
                 ticketKeys,
                 ticketListener,
+                pskSource,
+                pskOptional,
                 compression,
                 middleboxCompatibility,
                 maxMessageSize,

@@ -44,6 +44,14 @@ public final class TlsException extends IOException {
         BAD_FINISHED,
         /** The client presented a ticket without knowing its key. */
         BAD_BINDER,
+        /** The peer uses no external pre-shared key, and must. */
+        PSK_REQUIRED,
+        /** The client names an external pre-shared key that this side does not have. */
+        UNKNOWN_PSK,
+        /** The client's external pre-shared key differs from this side's of the same identity. */
+        WRONG_PSK,
+        /** This side's source of pre-shared keys, such as a token or a key manager, gave no key. */
+        PSK_UNAVAILABLE,
         /** The peer's first bytes are not TLS. */
         NOT_TLS,
         /** A record fails its integrity check. */

@@ -35,6 +35,11 @@ public final class TlsSession {
                 : QuantumSafety.KEY_EXCHANGE_ONLY;
     }
 
+    /** Returns the name of the external pre-shared key that is mixed into this session's keys, if there is one. */
+    public Optional<String> externalPsk() {
+        return session.agreement().externalPsk();
+    }
+
     /** Tells whether a ticket stood in for certificates. */
     public boolean isResumed() {
         return session.resumed();
@@ -82,6 +87,7 @@ public final class TlsSession {
 
     @Override
     public String toString() {
-        return group() + ", " + cipherSuite() + ", " + quantumSafety();
+        return group() + ", " + cipherSuite() + ", " + quantumSafety()
+                + (externalPsk().isPresent() ? ", pre-shared key" : "");
     }
 }

@@ -153,6 +153,30 @@ public final class TlsSettings {
         return with(draft -> draft.ticketListener = ticket -> listener.accept(new Ticket(ticket)));
     }
 
+    /**
+     * Mixes a key from {@code source} into every handshake (RFC 9973), and refuses a peer that does not. The session
+     * then stays secret while either that key or the key exchange holds. Certificates are checked as ever. Such a
+     * session neither resumes another nor yields tickets. The caller still owns the source.
+     */
+    public TlsSettings withExternalPsk(PskSource source) {
+        return withExternalPsk(source, false);
+    }
+
+    /**
+     * As {@link #withExternalPsk}, but a server also takes clients that offer no key, for the time of a migration. A key
+     * that is offered must be right, and a client still insists on its own.
+     */
+    public TlsSettings withOptionalExternalPsk(PskSource source) {
+        return withExternalPsk(source, true);
+    }
+
+    private TlsSettings withExternalPsk(PskSource source, boolean optional) {
+        return with(draft -> {
+            draft.pskSource = Objects.requireNonNull(source);
+            draft.pskOptional = optional;
+        });
+    }
+
     /** Sets whether certificates may travel compressed with zlib (RFC 8879). By default they may. */
     public TlsSettings withCertificateCompression(boolean enabled) {
         return with(draft -> draft.compression = enabled);

@@ -96,6 +96,7 @@ record AwaitServerHello(Offer offer, Optional<Retry> retry) implements ClientSta
                 keys,
                 offer.host(),
                 offer.ticket().filter(ticket -> SuiteHash.isShared(ticket.suite(), suite)),
+                offer.psk().map(psk -> psk.narrowedTo(suite)),
                 Optional.of(transcript),
                 channel);
         return new AwaitServerHello(second, Optional.of(new Retry(suite, transcript)));
@@ -114,6 +115,7 @@ record AwaitServerHello(Offer offer, Optional<Retry> retry) implements ClientSta
                 message.type(),
                 ExtensionType.SUPPORTED_VERSIONS,
                 ExtensionType.KEY_SHARE,
+                ExtensionType.TLS_CERT_WITH_EXTERN_PSK,
                 ExtensionType.PRE_SHARED_KEY);
         answers.requireSolicitedBy(offer.hello().extensions());
         KeyShare share = answers.require(ExtensionType.KEY_SHARE, message.type(), KeyShare::read);
@@ -121,20 +123,30 @@ record AwaitServerHello(Offer offer, Optional<Retry> retry) implements ClientSta
             throw illegal("answered with a share of " + CodePoints.groupName(share.group()) + ", not "
                     + offer.keys().group());
         }
-        Optional<OfferedTicket> resumed = acceptedTicket(answers, suite);
+        Optional<OfferedPsk> psk = offer.psk();
+        Optional<OfferedTicket> resumed = psk.isPresent() ? Optional.empty() : acceptedTicket(answers, suite);
+        EarlySecrets early = psk.isPresent()
+                ? psk.get().selectedBy(answers, suite)
+                : resumed.map(OfferedTicket::secrets).orElseGet(() -> EarlySecrets.withoutKey(suite));
+        channel.wipeAtEnd(early::close);
 
         Transcript transcript = retry.map(Retry::transcript).orElseGet(() -> new Transcript(suite));
         transcript.add(offer.message());
         transcript.add(message);
         Secret shared = offer.keys().finish(share.share());
-        EarlySecrets early = resumed.map(OfferedTicket::secrets).orElseGet(() -> EarlySecrets.withoutKey(suite));
         HandshakeSecrets secrets = channel.enterHandshakeStage(early, suite, shared, transcript, offer.hello());
         channel.reader().useKey(secrets.server());
         channel.reader().explainRefusal(Optional.empty());
+        channel.reader().setPskPending(false);
         channel.writeWith(secrets.client());
 
         Agreement agreement = new Agreement(
-                suite, offer.keys().group(), retry.isPresent(), offer.host().indicated(), Optional.empty());
+                suite,
+                offer.keys().group(),
+                retry.isPresent(),
+                offer.host().indicated(),
+                Optional.empty(),
+                psk.map(OfferedPsk::name));
         return new AwaitEncryptedExtensions(
                 new Keyed(offer.hello(), offer.host(), agreement, transcript, secrets),
                 resumed.map(ticket -> ticket.ticket().session()));

@@ -6,6 +6,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.PskSource;
+import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.exchange.KeyExchange;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.handshake.Config;
@@ -29,10 +31,21 @@ public final class ClientStart {
     /** Returns a step that is ready at once, so that key generation too runs as the engine's work. */
     public static Step step(Host host, @Nullable ClientTicket ticket) {
         return new Paused<>(
-                "starting", CompletableFuture.completedFuture(host), (to, channel) -> start(to, ticket, channel));
+                "starting", CompletableFuture.completedFuture(host), (to, channel) -> prepare(to, ticket, channel));
     }
 
-    private static Step start(Host host, @Nullable ClientTicket ticket, Channel channel) {
+    /** A ticket is never offered beside an external key (RFC 9973), nor in its place: it might come from a session without. */
+    private static Step prepare(Host host, @Nullable ClientTicket ticket, Channel channel) throws TlsException {
+        PskSource source = channel.config().pskSource();
+        return source == null
+                ? start(host, ticket, Optional.empty(), channel)
+                : channel.awaitPsk(
+                        source.issue(),
+                        (key, resumed) -> start(host, null, Optional.of(OfferedPsk.take(key, resumed)), resumed));
+    }
+
+    private static Step start(Host host, @Nullable ClientTicket ticket, Optional<OfferedPsk> psk, Channel channel)
+            throws TlsException {
         Config config = channel.config();
         Bytes random = Bytes.random(ClientHello.RANDOM_SIZE, config.random());
         Bytes sessionId = config.middleboxCompatibility()
@@ -57,7 +70,10 @@ public final class ClientStart {
                     ExtensionType.APPLICATION_LAYER_PROTOCOL_NEGOTIATION,
                     content -> Names.writeProtocols(content, config.protocols()));
         }
-        if (offered.isPresent() || config.ticketListener() != null) {
+        if (psk.isPresent()) {
+            extensions.put(ExtensionType.TLS_CERT_WITH_EXTERN_PSK, content -> {});
+        }
+        if (psk.isPresent() || offered.isPresent() || config.ticketListener() != null) {
             extensions.put(
                     ExtensionType.PSK_KEY_EXCHANGE_MODES,
                     content -> content.numbers(1, 1, List.of(OfferedKey.PSK_DHE_KE)));
@@ -66,7 +82,8 @@ public final class ClientStart {
 
         List<Integer> suites = config.suites().stream().map(CipherSuite::code).toList();
         ClientHello hello = new ClientHello(random, sessionId, suites, extensions);
-        Offer offer = Offer.send(hello, keys, host, offered, Optional.empty(), channel);
+        Offer offer = Offer.send(hello, keys, host, offered, psk, Optional.empty(), channel);
+        channel.reader().setPskPending(psk.isPresent());
         channel.reader().allowChangeCipherSpec();
         channel.reader()
                 .explainRefusal(Optional.of("it may lack the groups " + Texts.join(config.groups())

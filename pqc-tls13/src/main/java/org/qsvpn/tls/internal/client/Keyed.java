@@ -15,7 +15,12 @@ import org.qsvpn.x509.path.Purpose;
 record Keyed(ClientHello hello, Host host, Agreement agreement, Transcript transcript, HandshakeSecrets secrets) {
     Keyed withProtocol(Optional<String> protocol) {
         Agreement settled = new Agreement(
-                agreement.suite(), agreement.group(), agreement.retried(), agreement.serverName(), protocol);
+                agreement.suite(),
+                agreement.group(),
+                agreement.retried(),
+                agreement.serverName(),
+                protocol,
+                agreement.externalPsk());
         return new Keyed(hello, host, settled, transcript, secrets);
     }
 

@@ -2,6 +2,7 @@ package org.qsvpn.tls.internal.client;
 
 import java.util.Optional;
 import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.exchange.KeyExchange;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.message.ClientHello;
@@ -12,7 +13,12 @@ import org.qsvpn.tls.internal.schedule.Transcript;
 
 /** A ClientHello that has been sent, and the secrets behind it. */
 record Offer(
-        ClientHello hello, Message message, KeyExchange.ClientKeys keys, Host host, Optional<OfferedTicket> ticket) {
+        ClientHello hello,
+        Message message,
+        KeyExchange.ClientKeys keys,
+        Host host,
+        Optional<OfferedTicket> ticket,
+        Optional<OfferedPsk> psk) {
 
     static KeyExchange.ClientKeys generateKeys(NamedGroup group, Channel channel) {
         KeyExchange.ClientKeys keys =
@@ -25,14 +31,19 @@ record Offer(
         extensions.put(ExtensionType.KEY_SHARE, content -> content.nested(2, keys.share()::writeTo));
     }
 
-    /** Adds the ticket to {@code hello} and sends it. {@code before} is the transcript up to a HelloRetryRequest. */
+    /** Adds the ticket or key to {@code hello} and sends it. {@code before} is the transcript up to a HelloRetryRequest. */
     static Offer send(
             ClientHello hello,
             KeyExchange.ClientKeys keys,
             Host host,
             Optional<OfferedTicket> ticket,
+            Optional<OfferedPsk> psk,
             Optional<Transcript> before,
-            Channel channel) {
+            Channel channel)
+            throws TlsException {
+        if (psk.isPresent()) {
+            psk.get().bindTo(hello, before);
+        }
         boolean bound = ticket.isPresent()
                 && ticket.get()
                         .bindTo(
@@ -42,6 +53,6 @@ record Offer(
                                 channel.config().clock().instant());
         Message message = hello.encode();
         channel.send(message);
-        return new Offer(hello, message, keys, host, bound ? ticket : Optional.empty());
+        return new Offer(hello, message, keys, host, bound ? ticket : Optional.empty(), psk);
     }
 }

@@ -6,4 +6,13 @@ import org.qsvpn.tls.NamedGroup;
 
 /** What the hellos and EncryptedExtensions settle. */
 public record Agreement(
-        CipherSuite suite, NamedGroup group, boolean retried, Optional<String> serverName, Optional<String> protocol) {}
+        CipherSuite suite,
+        NamedGroup group,
+        boolean retried,
+        Optional<String> serverName,
+        Optional<String> protocol,
+        Optional<String> externalPsk) {
+    public Agreement withExternalPsk(String name) {
+        return new Agreement(suite, group, retried, serverName, protocol, Optional.of(name));
+    }
+}

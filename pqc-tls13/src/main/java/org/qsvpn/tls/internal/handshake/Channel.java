@@ -3,9 +3,11 @@ package org.qsvpn.tls.internal.handshake;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.ExternalPsk;
 import org.qsvpn.tls.PeerOffer;
 import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.message.ClientHello;
@@ -65,6 +67,12 @@ public final class Channel {
     /** Runs {@code wipe} when the handshake ends, however it ends. */
     public void wipeAtEnd(Runnable wipe) {
         wipes.add(wipe);
+    }
+
+    /** Returns a step that waits for a source's key. The key is wiped even if it comes after the handshake has ended. */
+    public Step awaitPsk(CompletionStage<ExternalPsk> key, Paused.Continuation<ExternalPsk> continuation) {
+        wipeAtEnd(() -> key.thenAccept(ExternalPsk::close));
+        return new Paused<>("getting the pre-shared key", key, continuation);
     }
 
     /** Keeps a client's offer, so that a refusal can be explained. */

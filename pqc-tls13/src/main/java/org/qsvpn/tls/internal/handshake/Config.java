@@ -14,6 +14,7 @@ import org.qsvpn.tls.NamedGroup;
 import org.qsvpn.tls.PeerOffer;
 import org.qsvpn.tls.PeerVerifier;
 import org.qsvpn.tls.ProtocolChooser;
+import org.qsvpn.tls.PskSource;
 import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.auth.LocalChain;
@@ -35,6 +36,8 @@ public record Config(
         @Nullable ProtocolChooser protocolChooser,
         @Nullable TicketKeys ticketKeys,
         @Nullable Consumer<ClientTicket> ticketListener,
+        @Nullable PskSource pskSource,
+        boolean pskOptional,
         boolean compression,
         boolean middleboxCompatibility,
         int maxMessageSize,

@@ -51,7 +51,7 @@ public record Connected(Side side, Session session, SessionSecrets secrets, Opti
     /** A client that does not resume ignores the message, whatever it holds. */
     private void keep(Message message, Config config) throws TlsException {
         Consumer<ClientTicket> listener = config.ticketListener();
-        if (listener == null) {
+        if (listener == null || session.agreement().externalPsk().isPresent()) {
             return;
         }
         NewSessionTicket ticket = NewSessionTicket.parse(message);

@@ -27,7 +27,7 @@ public enum Alert {
     INTERNAL_ERROR(80, "it failed for a reason of its own"),
     INAPPROPRIATE_FALLBACK(86, "it suspects a downgrade"),
     USER_CANCELED(90, "it cancelled the handshake"),
-    MISSING_EXTENSION(109, "it misses an extension"),
+    MISSING_EXTENSION(109, "it misses an extension; it may require a pre-shared key"),
     UNSUPPORTED_EXTENSION(110, "it got an extension that it did not ask for"),
     UNRECOGNIZED_NAME(112, "it does not serve that host name"),
     BAD_CERTIFICATE_STATUS_RESPONSE(113, "it refuses the certificate's status"),
@@ -75,23 +75,31 @@ public enum Alert {
                     case BAD_RECORD -> BAD_RECORD_MAC;
                     case RECORD_TOO_LARGE -> RECORD_OVERFLOW;
                     case MALFORMED, MESSAGE_TOO_LARGE -> DECODE_ERROR;
-                    case ILLEGAL_PARAMETER, BAD_KEY_SHARE -> ILLEGAL_PARAMETER;
-                    case MISSING_EXTENSION -> MISSING_EXTENSION;
+                    case ILLEGAL_PARAMETER, BAD_KEY_SHARE, WRONG_PSK -> ILLEGAL_PARAMETER;
+                    case MISSING_EXTENSION, PSK_REQUIRED -> MISSING_EXTENSION;
+                    case UNKNOWN_PSK -> UNKNOWN_PSK_IDENTITY;
                     case UNSOLICITED_EXTENSION -> UNSUPPORTED_EXTENSION;
                     case NOT_TLS, UNEXPECTED_MESSAGE, TOO_MANY_MESSAGES -> UNEXPECTED_MESSAGE;
-                    case INTERNAL_ERROR -> INTERNAL_ERROR;
+                    case INTERNAL_ERROR, PSK_UNAVAILABLE -> INTERNAL_ERROR;
                     case PEER_ALERT, TRUNCATED -> null;
                 });
     }
 
-    /** Returns the failure that a received alert stands for. {@code hint} is what this side knows of a refusal. */
-    public static TlsException received(int code, Optional<String> hint) {
+    /**
+     * Returns the failure that a received alert stands for. {@code hint} is what this side knows of a refusal, and
+     * {@code answersPsk} whether the alert answers the offer of an external pre-shared key.
+     */
+    public static TlsException received(int code, Optional<String> hint, boolean answersPsk) {
         String text = "the peer sent the unknown alert " + code;
         for (Alert alert : values()) {
             if (alert.code == code) {
                 text = "the peer sent the alert " + alert.name().toLowerCase(Locale.ROOT) + ": " + alert.meaning;
                 if (hint.isPresent() && alert.mayBeARefusal()) {
                     text += " (" + hint.get() + ")";
+                } else if (answersPsk && alert == ILLEGAL_PARAMETER) {
+                    text += " (its pre-shared key may differ from this side's)";
+                } else if (answersPsk && alert == INTERNAL_ERROR) {
+                    text += " (its source of pre-shared keys may have failed)";
                 }
             }
         }

@@ -40,7 +40,13 @@ public record OfferedKey(Bytes identity, int obfuscatedAge, Bytes binder) {
 
     /** Writes the extension's content, with this as the only key. */
     public void writeTo(Writer content) {
-        content.nested(2, identities -> identities.vector(2, identity).number(4, obfuscatedAge))
-                .nested(2, binders -> binders.vector(1, binder));
+        writeAll(content, List.of(this));
+    }
+
+    public static void writeAll(Writer content, List<OfferedKey> keys) {
+        content.nested(
+                        2,
+                        list -> keys.forEach(key -> list.vector(2, key.identity).number(4, key.obfuscatedAge)))
+                .nested(2, list -> keys.forEach(key -> list.vector(1, key.binder)));
     }
 }

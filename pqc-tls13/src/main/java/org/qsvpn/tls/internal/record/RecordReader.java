@@ -32,6 +32,7 @@ public final class RecordReader implements AutoCloseable {
     private boolean open;
     private int skippableSize;
     private int idleRun;
+    private boolean pskPending;
     private Optional<String> refusalHint = Optional.empty();
 
     public RecordReader(int maxMessageSize) {
@@ -64,6 +65,11 @@ public final class RecordReader implements AutoCloseable {
     /** Sets what to add if the peer's next word is a refusal, since an alert carries no detail. */
     public void explainRefusal(Optional<String> hint) {
         refusalHint = hint;
+    }
+
+    /** Sets whether the peer has yet to answer the offer of an external pre-shared key, which explains some alerts. */
+    public void setPskPending(boolean pending) {
+        pskPending = pending;
     }
 
     /** Lets application data in: the handshake is done. */
@@ -160,7 +166,8 @@ public final class RecordReader implements AutoCloseable {
                     size,
                     new TlsException(
                             Reason.BAD_RECORD,
-                            "a record fails its integrity check: it was altered, lost, repeated or sent under another key"));
+                            "a record fails its integrity check: it was altered, lost, repeated or sent under another"
+                                    + " key"));
         }
         sawProtectedRecord = true;
         skippableSize = 0;
@@ -223,7 +230,7 @@ public final class RecordReader implements AutoCloseable {
     private Status alert(int code) throws TlsException {
         boolean cancelled = code == Alert.USER_CANCELED.code();
         if (!cancelled && !(open && code == Alert.CLOSE_NOTIFY.code())) {
-            throw Alert.received(code, refusalHint);
+            throw Alert.received(code, refusalHint, pskPending);
         }
         if (!messages.isEmpty()) {
             throw unexpected("a closure alert within a handshake message");

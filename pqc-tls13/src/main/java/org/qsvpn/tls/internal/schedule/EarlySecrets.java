@@ -3,17 +3,21 @@ package org.qsvpn.tls.internal.schedule;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.internal.ConstantTime;
 import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 
 /** The first stage of the key schedule, which holds the pre-shared key if there is one. */
 public final class EarlySecrets implements AutoCloseable {
     private final SuiteHash hash;
     private final Secret earlySecret;
+    private final String binderLabel;
 
-    /** Starts from a pre-shared key, which the caller still owns. Any suite with the same hash may follow. */
-    public EarlySecrets(CipherSuite suite, Secret preSharedKey) {
+    /** Starts from a ticket's key, which the caller still owns. Any suite with the same hash may follow. */
+    public EarlySecrets(CipherSuite suite, Secret ticketKey) {
+        this(suite, ticketKey, "res binder");
+    }
+
+    EarlySecrets(CipherSuite suite, Secret preSharedKey, String binderLabel) {
+        this.binderLabel = binderLabel;
         this.hash = SuiteHash.of(suite);
         this.earlySecret = hash.extract(hash.zeros(), preSharedKey);
     }
@@ -22,18 +26,16 @@ public final class EarlySecrets implements AutoCloseable {
         return new EarlySecrets(suite, SuiteHash.of(suite).zeros());
     }
 
-    /** Returns the binder of a resumption key, given the hash of the transcript up to the binders. */
+    /** Returns the key's binder, given the hash of the transcript up to the binders. */
     public Bytes binder(Bytes transcriptHash) {
-        try (Secret binderKey = derive("res binder", hash.emptyHash())) {
+        try (Secret binderKey = derive(binderLabel, hash.emptyHash())) {
             return hash.verifyData(binderKey, transcriptHash);
         }
     }
 
-    public void checkBinder(Bytes binder, Bytes transcriptHash) throws TlsException {
-        if (binder.length() != hash.size()
-                || ConstantTime.equalMask(binder(transcriptHash).toArray(), binder.toArray()) == 0) {
-            throw new TlsException(Reason.BAD_BINDER, "the client presented a ticket without knowing its key");
-        }
+    public boolean isBinder(Bytes binder, Bytes transcriptHash) {
+        return binder.length() == hash.size()
+                && ConstantTime.equalMask(binder(transcriptHash).toArray(), binder.toArray()) != 0;
     }
 
     /** Mixes in the key exchange's secret, given the hash of the hellos, and wipes both that secret and this stage. */

@@ -77,7 +77,7 @@ public final class SuiteHash {
     }
 
     /** HKDF-Extract. */
-    Secret extract(Secret salt, Secret input) {
+    public Secret extract(Secret salt, Secret input) {
         byte[] bytes = input.exposeCopy();
         try {
             return Secret.take(hmac(salt, bytes));
@@ -124,7 +124,7 @@ public final class SuiteHash {
         }
     }
 
-    private byte[] hmac(Secret key, byte[] data) {
+    public byte[] hmac(Secret key, byte[] data) {
         Mac mac = keyedMac(key);
         byte[] tag = mac.doFinal(data);
         // A Mac keeps its padded key until it gets another.

@@ -1,6 +1,7 @@
 package org.qsvpn.tls.internal.server;
 
 import java.util.List;
+import java.util.Optional;
 import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.NamedGroup;
 import org.qsvpn.tls.PeerOffer;
@@ -41,7 +42,8 @@ public record AwaitClientHello() implements ServerState {
                 group,
                 !request.shares().containsKey(group.code()),
                 request.serverName(),
-                Negotiation.protocol(offer, config));
+                Negotiation.protocol(offer, config),
+                Optional.empty());
         channel.reader().allowChangeCipherSpec();
         channel.reader().skipEarlyData(request.sendsEarlyData());
         if (!agreement.retried()) {

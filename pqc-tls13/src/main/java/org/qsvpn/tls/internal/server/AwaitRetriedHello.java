@@ -23,6 +23,7 @@ record AwaitRetriedHello(ClientHello first, Agreement agreement, Transcript tran
             ExtensionType.SUPPORTED_GROUPS,
             ExtensionType.SIGNATURE_ALGORITHMS,
             ExtensionType.APPLICATION_LAYER_PROTOCOL_NEGOTIATION,
+            ExtensionType.TLS_CERT_WITH_EXTERN_PSK,
             ExtensionType.SUPPORTED_VERSIONS);
 
     @Override

@@ -28,7 +28,7 @@ record ClientRequest(
         List<Integer> groups,
         Map<Integer, Bytes> shares,
         CertificateWishes wishes,
-        boolean takesTickets,
+        boolean allowsPskWithKeyExchange,
         List<OfferedKey> keys) {
 
     static ClientRequest parse(Message message) throws TlsException {

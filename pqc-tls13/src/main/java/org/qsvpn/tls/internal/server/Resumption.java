@@ -7,6 +7,7 @@ import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.ClientAuth;
 import org.qsvpn.tls.PeerChain;
 import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
 import org.qsvpn.tls.internal.auth.Showing;
 import org.qsvpn.tls.internal.handshake.Channel;
@@ -21,10 +22,8 @@ import org.qsvpn.x509.path.Purpose;
 
 /**
  * A ticket that the server accepts, and whose binder has shown that the client knows its key.
- *
- * @param index the ticket's place among those offered
  */
-record Resumption(int index, EarlySecrets secrets, TicketState state, ProvenPeer client) {
+record Resumption(SelectedKey key, TicketState state, ProvenPeer client) {
     /** Each try costs a decryption, and clients send one or two. */
     private static final int MAX_TRIES = 4;
 
@@ -33,7 +32,7 @@ record Resumption(int index, EarlySecrets secrets, TicketState state, ProvenPeer
             throws TlsException {
         Config config = channel.config();
         TicketKeys ticketKeys = config.ticketKeys();
-        if (ticketKeys == null || !request.takesTickets()) {
+        if (ticketKeys == null || !request.allowsPskWithKeyExchange()) {
             return Optional.empty();
         }
         Instant now = config.clock().instant();
@@ -48,12 +47,16 @@ record Resumption(int index, EarlySecrets secrets, TicketState state, ProvenPeer
                 if (fits(state, request, suite, now, config)) {
                     EarlySecrets secrets = new EarlySecrets(suite, key);
                     channel.wipeAtEnd(secrets::close);
-                    secrets.checkBinder(
-                            offered.binder(), before.hashWith(OfferedKey.boundPart(request.message(), request.keys())));
+                    if (!secrets.isBinder(
+                            offered.binder(),
+                            before.hashWith(OfferedKey.boundPart(request.message(), request.keys())))) {
+                        throw new TlsException(
+                                Reason.BAD_BINDER, "the client presented a ticket without knowing its key");
+                    }
                     Optional<ProvenPeer> client = stillTrusted(state.client(), suite, now, config);
                     return client.isEmpty()
                             ? Optional.empty()
-                            : Optional.of(new Resumption(index, secrets, state, client.get()));
+                            : Optional.of(new Resumption(new SelectedKey(index, secrets), state, client.get()));
                 }
             }
         }

@@ -9,6 +9,7 @@ import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.ClientAuth;
 import org.qsvpn.tls.NamedGroup;
 import org.qsvpn.tls.PeerOffer;
+import org.qsvpn.tls.PskSource;
 import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.auth.ChosenChain;
@@ -43,27 +44,48 @@ record ServerFlight(ClientRequest request, Agreement agreement, Transcript trans
 
     /** Starts the flight. The transcript does not hold the ClientHello yet, since binders cover only a part of it. */
     Step start(PeerOffer offer, Channel channel) throws TlsException {
+        Optional<PskRequest> wanted = PskRequest.of(request, agreement.suite(), channel.config());
+        if (wanted.isPresent()) {
+            return startWithPsk(wanted.get(), offer, channel);
+        }
         Optional<Resumption> found = Resumption.find(request, agreement.suite(), transcript, channel);
         transcript.add(request.message());
         if (found.isPresent()) {
             Resumption resumption = found.get();
-            MainSecrets secrets = sendFinished(sendHellos(found, channel), channel);
+            MainSecrets secrets = sendFinished(sendHellos(Optional.of(resumption.key()), channel), channel);
             TicketState earlier = resumption.state();
             return new AwaitClientFinished(
                     served(secrets, earlier.server(), Optional.of(earlier)), resumption.client());
         }
-        request.hello().extensions().require(ExtensionType.SIGNATURE_ALGORITHMS, HandshakeType.CLIENT_HELLO);
-        return new Paused<>("looking for credentials", channel.config().findChains(offer), this::show);
+        return findCredentials(offer, Optional.empty(), channel);
     }
 
-    private Step show(List<LocalChain> chains, Channel channel) throws TlsException {
+    private Step startWithPsk(PskRequest wanted, PeerOffer offer, Channel channel) throws TlsException {
+        PskSource source = Objects.requireNonNull(channel.config().pskSource());
+        return channel.awaitPsk(source.find(wanted.identity().toArray()), (psk, resumed) -> {
+            SelectedKey key = wanted.prove(psk, request, agreement.suite(), transcript, resumed);
+            transcript.add(request.message());
+            return new ServerFlight(request, agreement.withExternalPsk(psk.name()), transcript)
+                    .findCredentials(offer, Optional.of(key), resumed);
+        });
+    }
+
+    private Step findCredentials(PeerOffer offer, Optional<SelectedKey> psk, Channel channel) throws TlsException {
+        request.hello().extensions().require(ExtensionType.SIGNATURE_ALGORITHMS, HandshakeType.CLIENT_HELLO);
+        return new Paused<>(
+                "looking for credentials",
+                channel.config().findChains(offer),
+                (chains, resumed) -> show(chains, psk, resumed));
+    }
+
+    private Step show(List<LocalChain> chains, Optional<SelectedKey> psk, Channel channel) throws TlsException {
         Config config = channel.config();
         CertificateWishes wishes = request.wishes();
         ChosenChain chosen = ChosenChain.choose(chains, request.serverName(), config.schemes(), wishes)
                 .orElseThrow(() -> new TlsException(
                         Reason.NO_COMMON_SIGNATURE_SCHEME,
                         ChosenChain.explainNone(chains, request.serverName(), config.schemes(), wishes)));
-        HandshakeSecrets secrets = sendHellos(Optional.empty(), channel);
+        HandshakeSecrets secrets = sendHellos(psk, channel);
         if (config.clientAuth() != ClientAuth.NONE) {
             send(CertificateWishes.request(config.schemes(), config.authorities(), config.compression()), channel);
         }
@@ -81,20 +103,24 @@ record ServerFlight(ClientRequest request, Agreement agreement, Transcript trans
     }
 
     /** Sends ServerHello and EncryptedExtensions, and changes keys between them. */
-    private HandshakeSecrets sendHellos(Optional<Resumption> resumption, Channel channel) throws TlsException {
+    private HandshakeSecrets sendHellos(Optional<SelectedKey> key, Channel channel) throws TlsException {
         SecureRandom random = channel.config().random();
         Bytes serverRandom = Bytes.random(ClientHello.RANDOM_SIZE, random);
         NamedGroup group = agreement.group();
         CipherSuite suite = agreement.suite();
+        boolean external = agreement.externalPsk().isPresent();
         Bytes clientShare = Objects.requireNonNull(request.shares().get(group.code()));
         HandshakeSecrets secrets;
         try (Encapsulation exchanged = KeyExchange.of(group).answer(clientShare, random)) {
             Extensions answers = new Extensions();
-            resumption.ifPresent(accepted ->
+            if (external) {
+                answers.put(ExtensionType.TLS_CERT_WITH_EXTERN_PSK, content -> {});
+            }
+            key.ifPresent(accepted ->
                     answers.put(ExtensionType.PRE_SHARED_KEY, content -> content.number(2, accepted.index())));
             answers.put(ExtensionType.KEY_SHARE, new KeyShare(group.code(), Bytes.of(exchanged.ciphertext()))::writeTo);
             send(ServerHello.answering(request.hello(), serverRandom, suite, answers), channel);
-            EarlySecrets early = resumption.map(Resumption::secrets).orElseGet(() -> EarlySecrets.withoutKey(suite));
+            EarlySecrets early = key.map(SelectedKey::secrets).orElseGet(() -> EarlySecrets.withoutKey(suite));
             secrets = channel.enterHandshakeStage(early, suite, exchanged.secret(), transcript, request.hello());
         }
         if (request.hello().wantsChangeCipherSpec() && !agreement.retried()) {
@@ -104,7 +130,7 @@ record ServerFlight(ClientRequest request, Agreement agreement, Transcript trans
         channel.reader().useKey(secrets.client());
 
         Extensions answers = new Extensions();
-        if (request.serverName().isPresent() && resumption.isEmpty()) {
+        if (request.serverName().isPresent() && (key.isEmpty() || external)) {
             answers.put(ExtensionType.SERVER_NAME, content -> {});
         }
         agreement
@@ -124,7 +150,10 @@ record ServerFlight(ClientRequest request, Agreement agreement, Transcript trans
     }
 
     private Served served(MainSecrets secrets, Showing local, Optional<TicketState> ticket) {
-        return new Served(agreement, transcript, secrets, local, ticket, request.takesTickets());
+        // A client with an external key takes a fresh one for each handshake, so a ticket would only outlive that key.
+        boolean takesTickets =
+                request.allowsPskWithKeyExchange() && agreement.externalPsk().isEmpty();
+        return new Served(agreement, transcript, secrets, local, ticket, takesTickets);
     }
 
     private void send(Message message, Channel channel) {

@@ -117,7 +117,7 @@ class Rfc8448ClientTest {
         assertEquals(
                 Optional.of(Map.of(group.code(), keys.share().share())),
                 hello.extensions().find(ExtensionType.KEY_SHARE, KeyShare::readAll));
-        Offer offer = new Offer(hello, message, keys, Host.of("server"), Optional.empty());
+        Offer offer = new Offer(hello, message, keys, Host.of("server"), Optional.empty(), Optional.empty());
         client = new Connection(
                 Trace.config(settings),
                 new Paused<>("starting", CompletableFuture.completedFuture(offer), (sent, channel) -> {

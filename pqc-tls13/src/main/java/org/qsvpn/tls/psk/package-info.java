@@ -1,0 +1,2 @@
+/** Sources of external pre-shared keys: a key file, a PKCS#11 token, and a QKD key manager. */
+package org.qsvpn.tls.psk;

@@ -2,6 +2,8 @@ package org.qsvpn.tls;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.qsvpn.tls.Pair.assertSays;
 
@@ -28,6 +30,29 @@ class AuthenticationTest {
     private final TlsSettings server = pki.serverSettings();
     private final TlsSettings asking = server.withClientAuth(ClientAuth.REQUIRED);
     private final TlsSettings anonymous = TlsSettings.defaults().withTrust(pki.validator());
+
+    @Test
+    void aSpareCertificateIsReportedButNotKeptParsedWhileThePeerIsUnproven() throws TlsException {
+        TestPki usual = TestPki.usual();
+        List<Certificate> padded = List.of(usual.client.certificate(), TestPki.of("ML-DSA-44").ca);
+        Credential credential = Credential.of(
+                padded,
+                (scheme, message) ->
+                        CompletableFuture.completedFuture(usual.client.key().sign(scheme.signingScheme(), message)));
+        List<Certificate> judged = new ArrayList<>();
+        PeerVerifier verifier = peer -> {
+            judged.addAll(peer.certificates());
+            return List.of(peer.certificates().get(0), usual.ca);
+        };
+        Pair pair = new Pair(
+                usual.clientSettings().withCredentials(credential),
+                usual.serverSettings().withClientAuth(ClientAuth.REQUIRED).withTrust(verifier));
+
+        List<Certificate> reported = pair.connect().server.session().peerCertificates();
+        assertEquals(padded, reported);
+        assertSame(judged.get(0), reported.get(0));
+        assertNotSame(judged.get(1), reported.get(1));
+    }
 
     @Test
     void bothSidesLearnEachOthersChains() throws TlsException {

@@ -3,6 +3,7 @@ package org.qsvpn.tls.internal.auth;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.qsvpn.pqc.BadSignatureException;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.tls.PeerChain;
@@ -22,12 +23,27 @@ import org.qsvpn.x509.path.PathException;
 
 /** Certificates that the verifier has accepted. Nothing shows yet that the peer holds their key. */
 public final class TrustedChain {
-    private final List<Certificate> certificates;
+    private final List<Supplier<Certificate>> sent;
     private final List<Certificate> path;
 
     private TrustedChain(List<Certificate> certificates, List<Certificate> path) {
-        this.certificates = certificates;
+        this.sent = certificates.stream().map(each -> hold(each, path)).toList();
         this.path = path;
+    }
+
+    /** Anyone can pad a copied chain with certificates that take 20 times their size once parsed. Those wait as DER. */
+    private static Supplier<Certificate> hold(Certificate certificate, List<Certificate> path) {
+        if (path.contains(certificate)) {
+            return () -> certificate;
+        }
+        byte[] encoded = certificate.encoded();
+        return () -> {
+            try {
+                return Certificate.parse(encoded);
+            } catch (EncodingException e) {
+                throw new IllegalStateException("a certificate parsed once, but not twice", e);
+            }
+        };
     }
 
     public static TrustedChain verify(PeerChain peer, PeerVerifier verifier) throws TlsException {
@@ -95,6 +111,7 @@ public final class TrustedChain {
     }
 
     ProvenPeer proven(SignatureScheme scheme) {
+        List<Certificate> certificates = sent.stream().map(Supplier::get).toList();
         return new ProvenPeer(new Showing(certificates, Optional.of(scheme), Showing.isPostQuantum(path)), path);
     }
 }

@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** ML-KEM, ML-DSA, SLH-DSA and Falcon, with a typed API and a JCA provider. */
+/** ML-KEM, ML-DSA, SLH-DSA, Falcon and further KEMs, with a typed API and a JCA provider. */
 @NullMarked
 @SuppressWarnings("module") // The modules that it exports to are built later.
 module org.qsvpn.pqc {
@@ -10,6 +10,7 @@ module org.qsvpn.pqc {
 
     exports org.qsvpn.pqc;
     exports org.qsvpn.pqc.falcon;
+    exports org.qsvpn.pqc.frodo;
     exports org.qsvpn.pqc.jca;
     exports org.qsvpn.pqc.mldsa;
     exports org.qsvpn.pqc.mlkem;

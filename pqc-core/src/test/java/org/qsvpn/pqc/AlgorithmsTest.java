@@ -9,6 +9,7 @@ import java.security.NoSuchAlgorithmException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.mldsa.MlDsa;
 
 class AlgorithmsTest {
@@ -16,7 +17,9 @@ class AlgorithmsTest {
     void findsASetByNameInAnyCaseOrByOid() throws Exception {
         assertSame(MlDsa.ML_DSA_65, Algorithms.named("ml-dsa-65"));
         assertSame(MlDsa.ML_DSA_65, Algorithms.named("2.16.840.1.101.3.4.3.18"));
-        assertEquals(22, Algorithms.all().stream().distinct().count());
+        assertEquals(
+                AlgorithmTable.rows().size(),
+                Algorithms.all().stream().distinct().count());
     }
 
     @ParameterizedTest

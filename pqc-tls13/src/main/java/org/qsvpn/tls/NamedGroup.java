@@ -7,30 +7,62 @@ import org.qsvpn.tls.internal.message.Texts;
 /** The key exchanges. Later releases may add more. */
 public enum NamedGroup {
     /** ML-KEM-768 with X25519 (RFC 10024): what browsers use. */
-    X25519MLKEM768(0x11EC, "X25519MLKEM768"),
+    X25519MLKEM768(0x11EC, "X25519MLKEM768", "ML-KEM-768", "X25519"),
     /** P-256 with ML-KEM-768 (RFC 10024). */
-    SECP256R1MLKEM768(0x11EB, "SecP256r1MLKEM768"),
+    SECP256R1MLKEM768(0x11EB, "SecP256r1MLKEM768", "P-256", "ML-KEM-768"),
     /** P-384 with ML-KEM-1024 (RFC 10024). */
-    SECP384R1MLKEM1024(0x11ED, "SecP384r1MLKEM1024"),
+    SECP384R1MLKEM1024(0x11ED, "SecP384r1MLKEM1024", "P-384", "ML-KEM-1024"),
     /** ML-KEM-512 alone. */
-    MLKEM512(0x0200, "MLKEM512"),
+    MLKEM512(0x0200, "MLKEM512", "ML-KEM-512"),
     /** ML-KEM-768 alone. */
-    MLKEM768(0x0201, "MLKEM768"),
+    MLKEM768(0x0201, "MLKEM768", "ML-KEM-768"),
     /** ML-KEM-1024 alone. */
-    MLKEM1024(0x0202, "MLKEM1024"),
+    MLKEM1024(0x0202, "MLKEM1024", "ML-KEM-1024"),
     /** P-384 with ML-KEM-768, on oqs-provider's private code point. */
-    P384_MLKEM768(0x2F4C, "p384_mlkem768"),
+    P384_MLKEM768(0x2F4C, "p384_mlkem768", "P-384", "ML-KEM-768"),
+    /** FrodoKEM-640-AES alone, on oqs-provider's private code point. */
+    FRODO640AES(0xFE23, "frodo640aes", "FrodoKEM-640-AES"),
+    /** P-256 with FrodoKEM-640-AES, on oqs-provider's private code point. */
+    P256_FRODO640AES(0xFE24, "p256_frodo640aes", "P-256", "FrodoKEM-640-AES"),
+    /** X25519 with FrodoKEM-640-AES, on oqs-provider's private code point. */
+    X25519_FRODO640AES(0xFE25, "x25519_frodo640aes", "X25519", "FrodoKEM-640-AES"),
+    /** FrodoKEM-640-SHAKE alone, on oqs-provider's private code point. */
+    FRODO640SHAKE(0xFE26, "frodo640shake", "FrodoKEM-640-SHAKE"),
+    /** P-256 with FrodoKEM-640-SHAKE, on oqs-provider's private code point. */
+    P256_FRODO640SHAKE(0xFE27, "p256_frodo640shake", "P-256", "FrodoKEM-640-SHAKE"),
+    /** X25519 with FrodoKEM-640-SHAKE, on oqs-provider's private code point. */
+    X25519_FRODO640SHAKE(0xFE28, "x25519_frodo640shake", "X25519", "FrodoKEM-640-SHAKE"),
+    /** FrodoKEM-976-AES alone, on oqs-provider's private code point. */
+    FRODO976AES(0xFE29, "frodo976aes", "FrodoKEM-976-AES"),
+    /** P-384 with FrodoKEM-976-AES, on oqs-provider's private code point. */
+    P384_FRODO976AES(0xFE2A, "p384_frodo976aes", "P-384", "FrodoKEM-976-AES"),
+    /** FrodoKEM-976-SHAKE alone, on oqs-provider's private code point. */
+    FRODO976SHAKE(0xFE2C, "frodo976shake", "FrodoKEM-976-SHAKE"),
+    /** P-384 with FrodoKEM-976-SHAKE, on oqs-provider's private code point. */
+    P384_FRODO976SHAKE(0xFE2D, "p384_frodo976shake", "P-384", "FrodoKEM-976-SHAKE"),
+    /** FrodoKEM-1344-AES alone, on oqs-provider's private code point. */
+    FRODO1344AES(0xFE2F, "frodo1344aes", "FrodoKEM-1344-AES"),
+    /** P-521 with FrodoKEM-1344-AES, on oqs-provider's private code point. */
+    P521_FRODO1344AES(0xFE30, "p521_frodo1344aes", "P-521", "FrodoKEM-1344-AES"),
+    /** FrodoKEM-1344-SHAKE alone, on oqs-provider's private code point. */
+    FRODO1344SHAKE(0xFE31, "frodo1344shake", "FrodoKEM-1344-SHAKE"),
+    /** P-521 with FrodoKEM-1344-SHAKE, on oqs-provider's private code point. */
+    P521_FRODO1344SHAKE(0xFE32, "p521_frodo1344shake", "P-521", "FrodoKEM-1344-SHAKE"),
     /** X25519 alone: classical. */
-    X25519(0x001D, "X25519"),
+    X25519(0x001D, "X25519", "X25519"),
     /** P-256 alone: classical. */
-    SECP256R1(0x0017, "secp256r1"),
+    SECP256R1(0x0017, "secp256r1", "P-256"),
     /** P-384 alone: classical. */
-    SECP384R1(0x0018, "secp384r1");
+    SECP384R1(0x0018, "secp384r1", "P-384");
 
     private final int code;
     private final String standardName;
 
-    NamedGroup(int code, String standardName) {
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> components;
+
+    NamedGroup(int code, String standardName, String... components) {
+        this.components = List.of(components);
         this.code = code;
         this.standardName = standardName;
     }
@@ -67,6 +99,11 @@ public enum NamedGroup {
     /** Returns the name that configuration files and other implementations use. */
     public String standardName() {
         return standardName;
+    }
+
+    /** Returns the names of the KEMs and curves, in the order of their parts in the shares and in the secret. */
+    public List<String> components() {
+        return components;
     }
 
     /** Tells whether a component is meant to withstand a quantum computer. */

@@ -2,6 +2,7 @@ package org.qsvpn.kat.rsp;
 
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -50,7 +51,8 @@ public final class KatText {
         return String.join("\n", records);
     }
 
-    private static String kemLines(KemAlgorithm kem, NistRandom random) throws GeneralSecurityException {
+    /** Returns the lines pk, sk, ct and ss of one record. */
+    public static String kemLines(KemAlgorithm kem, SecureRandom random) throws GeneralSecurityException {
         DecapsulationKey key = kem.generate(random);
         Encapsulation sent = kem.parsePublicKey(key.publicKey().encoded()).encapsulate(random);
         if (!kem.parsePrivateKey(key.encoded()).decapsulate(sent.ciphertext()).matches(sent.secret())) {

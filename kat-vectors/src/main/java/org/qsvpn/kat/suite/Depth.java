@@ -6,7 +6,7 @@ public enum Depth {
     QUICK,
     /** A minute or two. */
     STANDARD,
-    /** Also all 624 SLH-DSA signatures, the gigabyte hashes and ML-DSA's 10,000-round digests. */
+    /** Also all 624 SLH-DSA signatures, the gigabyte hashes, ML-DSA's 10,000-round digests and the slower KEMs' later cases. */
     FULL;
 
     /** The depth at which an SLH-DSA set, or any other, generates keys and signs. */

@@ -32,8 +32,7 @@ final class DigestSuite {
             String kind = row.get(0);
             String set = row.get(1);
             int cases = Integer.parseInt(row.get(2));
-            Depth needed =
-                    cases <= KatText.RECORDS ? Depth.QUICK : set.startsWith("ML-KEM") ? Depth.STANDARD : Depth.FULL;
+            Depth needed = row.size() > 5 ? Depth.valueOf(row.get(5)) : Depth.QUICK;
             String mode = kind.equals("kat") ? "NIST KAT digest" : "accumulated digest";
             board.checkTogether(
                     new Kind(set, mode, row.get(4)),

@@ -68,6 +68,8 @@ public final class KnownAnswers {
         } else if (name.startsWith("falcon/")) {
             new FalconSuite(board, name)
                     .katFile((name.contains("padded") ? "Falcon-padded-" : "Falcon-") + degree, records(name));
+        } else if (name.startsWith("kem/botan-frodokem")) {
+            new KemFileSuite(board, name).botanFrodo(records(name));
         } else {
             throw new IllegalStateException("no suite reads " + name);
         }

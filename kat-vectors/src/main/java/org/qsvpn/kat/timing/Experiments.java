@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.qsvpn.kat.random.ReplayedRandom;
 import org.qsvpn.pqc.DecapsulationKey;
+import org.qsvpn.pqc.KemAlgorithm;
+import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.internal.falcon.RandomBytes;
 import org.qsvpn.pqc.internal.falcon.SamplerZ;
 import org.qsvpn.pqc.internal.keccak.Keccak;
@@ -16,6 +18,10 @@ import org.qsvpn.pqc.slhdsa.SlhDsa;
 final class Experiments {
     private static final double FALCON_SIGMA_MIN = 1.2778336969128337;
     private static final double FALCON_SIGMA_MAX = 1.8205;
+
+    /** Of the slower families, one set stands for all: they share their code. */
+    private static final List<String> TIMED_KEMS =
+            List.of("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "FrodoKEM-640-AES");
 
     private Experiments() {}
 
@@ -67,7 +73,9 @@ final class Experiments {
 
     private static List<Experiment> decapsulation() {
         List<Experiment> experiments = new ArrayList<>();
-        for (MlKem set : MlKem.values()) {
+        for (String name : TIMED_KEMS) {
+            KemAlgorithm set =
+                    (KemAlgorithm) AlgorithmTable.byName(name).orElseThrow().algorithm();
             DecapsulationKey key = set.generate();
             byte[] valid = key.publicKey().encapsulate().ciphertext();
             experiments.add(new Experiment(set.standardName() + " decapsulation, valid or random", inputs -> {

@@ -22,8 +22,8 @@ import org.qsvpn.testing.Processes.Result;
 
 /** The known answers, as an auditor runs them. The totals are pinned, so that no case can go missing. */
 class ReportIT {
-    private static final int CASES = 42_706;
-    private static final int QUICK_DIGEST_CASES = 1400;
+    private static final int CASES = 42_824;
+    private static final int QUICK_DIGEST_CASES = 1406;
 
     @TempDir
     Path folder;

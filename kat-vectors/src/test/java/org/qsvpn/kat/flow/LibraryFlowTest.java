@@ -39,6 +39,8 @@ class LibraryFlowTest {
                 "Wots",
                 "Fors",
                 "SamplerZ.",
+                "Matrices.dot",
+                "FrodoPke.decrypt",
                 "MontgomeryLadder."
             })
     void secretsAreFollowedInto(String code) {

@@ -29,7 +29,7 @@ class MandatoryCheckTest {
         String page = """
                 # Mandatory checks
 
-                Each check that FIPS 203, 204 and 205 and Falcon 1.2 demand, the method in `pqc-core` that makes it, and the test that
+                Each check that the specifications demand, the method in `pqc-core` that makes it, and the test that
                 fails without it. The table comes from the `@Enforces` marks in the code, and `MandatoryCheckTest` holds it current.
 
                 | Rule | Made by | Test |

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.qsvpn.pqc.Algorithm;
 import org.qsvpn.pqc.falcon.Falcon;
+import org.qsvpn.pqc.frodo.FrodoKem;
 import org.qsvpn.pqc.mldsa.MlDsa;
 import org.qsvpn.pqc.mlkem.MlKem;
 import org.qsvpn.pqc.slhdsa.SlhDsa;
@@ -15,6 +16,10 @@ public final class AlgorithmTable {
     private static final String NIST_SIGNATURE = "2.16.840.1.101.3.4.3.";
     /** Falcon has only the experimental arc of the Open Quantum Safe project. */
     private static final String OQS = "1.3.9999.3.";
+    /** ISO/IEC 18033-2, which leaves FrodoKEM-640 out. */
+    private static final String ISO_FRODO = "1.0.18033.2.2.7.";
+    /** This project's arc, made from a UUID (X.667), for sets that have no OID elsewhere. */
+    private static final String OWN = "2.25.68568855148821859750472359934554435683.";
 
     private static final List<Row> ROWS = List.of(
             new Row("ML-KEM-512", Family.ML_KEM, NIST_KEM + 1),
@@ -38,14 +43,21 @@ public final class AlgorithmTable {
             new Row("Falcon-512", Family.FALCON, OQS + 11),
             new Row("Falcon-1024", Family.FALCON, OQS + 14),
             new Row("Falcon-padded-512", Family.FALCON, OQS + 16),
-            new Row("Falcon-padded-1024", Family.FALCON, OQS + 19));
+            new Row("Falcon-padded-1024", Family.FALCON, OQS + 19),
+            new Row("FrodoKEM-640-AES", Family.FRODO_KEM, OWN + 1),
+            new Row("FrodoKEM-640-SHAKE", Family.FRODO_KEM, OWN + 2),
+            new Row("FrodoKEM-976-AES", Family.FRODO_KEM, ISO_FRODO + 5),
+            new Row("FrodoKEM-976-SHAKE", Family.FRODO_KEM, ISO_FRODO + 1),
+            new Row("FrodoKEM-1344-AES", Family.FRODO_KEM, ISO_FRODO + 6),
+            new Row("FrodoKEM-1344-SHAKE", Family.FRODO_KEM, ISO_FRODO + 2));
 
     /** The parameter sets of one specification. */
     public enum Family {
         ML_KEM("ML-KEM", "ML-KEM-768", true),
         ML_DSA("ML-DSA", "ML-DSA-65", false),
         SLH_DSA("SLH-DSA", "SLH-DSA-SHA2-128s", false),
-        FALCON("Falcon", "Falcon-512", false);
+        FALCON("Falcon", "Falcon-512", false),
+        FRODO_KEM("FrodoKEM", "FrodoKEM-976-SHAKE", true);
 
         private final String standardName;
         private final String defaultSet;
@@ -78,6 +90,7 @@ public final class AlgorithmTable {
                 case ML_DSA -> MlDsa.values();
                 case SLH_DSA -> SlhDsa.values();
                 case FALCON -> Falcon.values();
+                case FRODO_KEM -> FrodoKem.values();
             };
         }
     }

@@ -32,6 +32,16 @@ public final class ConstantTime {
         return zeroMask(difference);
     }
 
+    /** Turns the mask of a key's checks into a decision. */
+    public static boolean isAccepted(@Sensitive int mask) {
+        return reveal(mask) != 0;
+    }
+
+    @Declassified("whether a key is refused is public")
+    private static int reveal(int mask) {
+        return mask;
+    }
+
     /** Overwrites {@code target} with {@code source} if the mask is -1, and leaves it if it is 0. */
     public static void copyIf(@Sensitive int mask, @Sensitive byte[] source, @Sensitive byte[] target) {
         for (int i = 0; i < target.length; i++) {

@@ -28,7 +28,7 @@ public final class PqcProvider extends Provider {
 
     /** Makes a provider whose new private keys encode in {@code form}. A key that is read keeps the form it came in. */
     public PqcProvider(PrivateKeyForm form) {
-        super(NAME, "0.1", "ML-KEM, ML-DSA, SLH-DSA and Falcon");
+        super(NAME, "0.1", "ML-KEM, ML-DSA, SLH-DSA, Falcon and further KEMs");
         Objects.requireNonNull(form);
         boolean kemApi = hasKemApi();
         for (Family family : Family.values()) {

@@ -30,28 +30,12 @@ public final class KeyExchange {
     private KeyExchange(NamedGroup group) {
         this.group = group;
         this.components =
-                componentNames(group).stream().map(KeyExchange::component).toList();
+                group.components().stream().map(KeyExchange::component).toList();
     }
 
     /** Returns a group's exchange. Its algorithms are loaded on first use. */
     public static KeyExchange of(NamedGroup group) {
         return LOADED.computeIfAbsent(group, KeyExchange::new);
-    }
-
-    /** Returns the KEMs and curves, in the order of their parts in the shares and in the secret. */
-    private static List<String> componentNames(NamedGroup group) {
-        return switch (group) {
-            case X25519MLKEM768 -> List.of("ML-KEM-768", "X25519");
-            case SECP256R1MLKEM768 -> List.of("P-256", "ML-KEM-768");
-            case SECP384R1MLKEM1024 -> List.of("P-384", "ML-KEM-1024");
-            case MLKEM512 -> List.of("ML-KEM-512");
-            case MLKEM768 -> List.of("ML-KEM-768");
-            case MLKEM1024 -> List.of("ML-KEM-1024");
-            case P384_MLKEM768 -> List.of("P-384", "ML-KEM-768");
-            case X25519 -> List.of("X25519");
-            case SECP256R1 -> List.of("P-256");
-            case SECP384R1 -> List.of("P-384");
-        };
     }
 
     private static Component component(String name) {
@@ -60,6 +44,7 @@ public final class KeyExchange {
                 case "X25519" -> new X25519Component();
                 case "P-256" -> new NistCurveComponent("secp256r1", 32);
                 case "P-384" -> new NistCurveComponent("secp384r1", 48);
+                case "P-521" -> new NistCurveComponent("secp521r1", 66);
                 default -> new KemComponent((KemAlgorithm) Algorithms.named(name));
             };
         } catch (NoSuchAlgorithmException e) {

@@ -23,4 +23,10 @@ public final class Wipe {
             Arrays.fill(array, 0);
         }
     }
+
+    public static void all(long[]... arrays) {
+        for (long[] array : arrays) {
+            Arrays.fill(array, 0L);
+        }
+    }
 }

@@ -1,0 +1,2 @@
+/** A preview of HQC, the code-based key encapsulation mechanism. Start at {@link org.qsvpn.pqc.hqc.Hqc}. */
+package org.qsvpn.pqc.hqc;

@@ -11,10 +11,12 @@ module org.qsvpn.pqc {
     exports org.qsvpn.pqc;
     exports org.qsvpn.pqc.falcon;
     exports org.qsvpn.pqc.frodo;
+    exports org.qsvpn.pqc.hqc;
     exports org.qsvpn.pqc.jca;
     exports org.qsvpn.pqc.mldsa;
     exports org.qsvpn.pqc.mlkem;
     exports org.qsvpn.pqc.slhdsa;
+    exports org.qsvpn.pqc.sntrup;
     exports org.qsvpn.pqc.internal to
             org.qsvpn.x509,
             org.qsvpn.tls,

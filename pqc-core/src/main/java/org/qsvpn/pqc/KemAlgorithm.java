@@ -1,6 +1,7 @@
 package org.qsvpn.pqc;
 
 import java.security.SecureRandom;
+import java.util.List;
 import org.qsvpn.pqc.internal.SystemRandom;
 
 /** One parameter set of a key encapsulation mechanism. */
@@ -18,6 +19,11 @@ public non-sealed interface KemAlgorithm extends Algorithm {
 
     @Override
     DecapsulationKey generate(SecureRandom random);
+
+    /** Makes as many independent keys as are cheapest to make together: one, unless the algorithm says otherwise. */
+    default List<DecapsulationKey> generateBatch(SecureRandom random) {
+        return List.of(generate(random));
+    }
 
     @Override
     EncapsulationKey parsePublicKey(byte[] encoded) throws EncodingException;

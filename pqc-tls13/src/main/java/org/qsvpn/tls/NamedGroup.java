@@ -48,6 +48,28 @@ public enum NamedGroup {
     FRODO1344SHAKE(0xFE31, "frodo1344shake", "FrodoKEM-1344-SHAKE"),
     /** P-521 with FrodoKEM-1344-SHAKE, on oqs-provider's private code point. */
     P521_FRODO1344SHAKE(0xFE32, "p521_frodo1344shake", "P-521", "FrodoKEM-1344-SHAKE"),
+    /** Preview: HQC-1 alone, on oqs-provider's private code point. */
+    HQC1(0xFE33, "hqc1", "HQC-1"),
+    /** Preview: P-256 with HQC-1, on oqs-provider's private code point. */
+    P256_HQC1(0xFE34, "p256_hqc1", "P-256", "HQC-1"),
+    /** Preview: X25519 with HQC-1, on oqs-provider's private code point. */
+    X25519_HQC1(0xFE35, "x25519_hqc1", "X25519", "HQC-1"),
+    /** Preview: HQC-3 alone, on oqs-provider's private code point. */
+    HQC3(0xFE36, "hqc3", "HQC-3"),
+    /** Preview: P-384 with HQC-3, on oqs-provider's private code point. */
+    P384_HQC3(0xFE37, "p384_hqc3", "P-384", "HQC-3"),
+    /** Preview: HQC-5 alone, on oqs-provider's private code point. */
+    HQC5(0xFE39, "hqc5", "HQC-5"),
+    /** Preview: P-521 with HQC-5, on oqs-provider's private code point. */
+    P521_HQC5(0xFE3A, "p521_hqc5", "P-521", "HQC-5"),
+    /** sntrup761 alone, on OpenSSLNTRU's private code point, which oqs-provider uses for something else. */
+    SNTRUP761(0xFE00, "sntrup761", "sntrup761"),
+    /** X25519 with sntrup761, on a private code point of this library's own. */
+    X25519_SNTRUP761(0xFEA0, "x25519_sntrup761", "X25519", "sntrup761"),
+    /** sntrup857 alone, on OpenSSLNTRU's private code point, which oqs-provider uses for something else. */
+    SNTRUP857(0xFE01, "sntrup857", "sntrup857"),
+    /** X25519 with sntrup857, on a private code point of this library's own. */
+    X25519_SNTRUP857(0xFEA1, "x25519_sntrup857", "X25519", "sntrup857"),
     /** X25519 alone: classical. */
     X25519(0x001D, "X25519", "X25519"),
     /** P-256 alone: classical. */

@@ -6,6 +6,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import org.qsvpn.kat.random.HqcRandom;
 import org.qsvpn.kat.random.NistRandom;
 import org.qsvpn.pqc.Algorithm;
 import org.qsvpn.pqc.DecapsulationKey;
@@ -16,6 +17,7 @@ import org.qsvpn.pqc.SignatureAlgorithm;
 import org.qsvpn.pqc.SignatureOptions;
 import org.qsvpn.pqc.SigningKey;
 import org.qsvpn.pqc.falcon.Falcon;
+import org.qsvpn.pqc.hqc.Hqc;
 
 /** The records of a NIST KAT file, for any algorithm. Each is also decapsulated or verified. */
 public final class KatText {
@@ -33,17 +35,27 @@ public final class KatText {
         for (int i = 0; i < masterSeed.length; i++) {
             masterSeed[i] = (byte) i;
         }
-        NistRandom master = new NistRandom(masterSeed);
+        SecureRandom master = generator(algorithm, masterSeed);
         List<String> records = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            byte[] seed = master.draw(NistRandom.SEED_SIZE);
-            NistRandom random = new NistRandom(seed);
+            byte[] seed = draw(master, NistRandom.SEED_SIZE);
+            SecureRandom random = generator(algorithm, seed);
             String body = algorithm instanceof SignatureAlgorithm scheme
-                    ? signatureLines(scheme, master.draw(MESSAGE_STEP * (i + 1)), random)
+                    ? signatureLines(scheme, draw(master, MESSAGE_STEP * (i + 1)), random)
                     : kemLines((KemAlgorithm) algorithm, random);
             records.add("count = " + i + "\n" + line("seed", seed) + body);
         }
         return records;
+    }
+
+    private static SecureRandom generator(Algorithm algorithm, byte[] seed) {
+        return algorithm instanceof Hqc ? new HqcRandom(seed) : new NistRandom(seed);
+    }
+
+    private static byte[] draw(SecureRandom random, int length) {
+        byte[] drawn = new byte[length];
+        random.nextBytes(drawn);
+        return drawn;
     }
 
     /** Returns the text of a file with these records. */
@@ -63,7 +75,7 @@ public final class KatText {
                 + line("ss", sent.secret().exposeCopy());
     }
 
-    private static String signatureLines(SignatureAlgorithm scheme, byte[] message, NistRandom random)
+    private static String signatureLines(SignatureAlgorithm scheme, byte[] message, SecureRandom random)
             throws GeneralSecurityException {
         SigningKey key = scheme.generate(random);
         byte[] signature = key.sign(message, SignatureOptions.DEFAULT.withRandom(random));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.qsvpn.kat.random.NistRandom;
+import org.qsvpn.kat.random.WordwiseRandom;
 import org.qsvpn.kat.rsp.KatText;
 import org.qsvpn.kat.rsp.TextRecords;
 import org.qsvpn.kat.suite.Scoreboard.Kind;
@@ -41,6 +42,19 @@ record KemFileSuite(Scoreboard board, String source) {
                             && Objects.equals(ours.get("ss"), record.get("SS"));
                 });
             }
+        }
+    }
+
+    /** The NTRU Prime submitters' files. */
+    void sntrup(String set, List<Map<String, String>> records) {
+        for (int count = 0; count < records.size(); count++) {
+            Map<String, String> record = records.get(count);
+            check(
+                    set,
+                    count,
+                    () -> record.entrySet()
+                            .containsAll(run(set, new WordwiseRandom(bytes(record, "seed")))
+                                    .entrySet()));
         }
     }
 

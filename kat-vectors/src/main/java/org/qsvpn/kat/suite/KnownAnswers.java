@@ -70,6 +70,8 @@ public final class KnownAnswers {
                     .katFile((name.contains("padded") ? "Falcon-padded-" : "Falcon-") + degree, records(name));
         } else if (name.startsWith("kem/botan-frodokem")) {
             new KemFileSuite(board, name).botanFrodo(records(name));
+        } else if (name.startsWith("kem/sntrup")) {
+            new KemFileSuite(board, name).sntrup(name.replaceAll("kem/|\\..*", ""), records(name));
         } else {
             throw new IllegalStateException("no suite reads " + name);
         }

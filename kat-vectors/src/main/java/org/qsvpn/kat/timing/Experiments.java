@@ -21,7 +21,7 @@ final class Experiments {
 
     /** Of the slower families, one set stands for all: they share their code. */
     private static final List<String> TIMED_KEMS =
-            List.of("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "FrodoKEM-640-AES");
+            List.of("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "FrodoKEM-640-AES", "sntrup761", "HQC-1");
 
     private Experiments() {}
 

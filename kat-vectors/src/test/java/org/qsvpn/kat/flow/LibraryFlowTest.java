@@ -41,6 +41,12 @@ class LibraryFlowTest {
                 "SamplerZ.",
                 "Matrices.dot",
                 "FrodoPke.decrypt",
+                "Product.addFourRows",
+                "TernaryInversion.swapAndAdd",
+                "Step.apply",
+                "Sampling.order",
+                "ReedSolomon.",
+                "Ring.addShifted",
                 "MontgomeryLadder."
             })
     void secretsAreFollowedInto(String code) {

@@ -1,6 +1,7 @@
 package org.qsvpn.kat.jmh;
 
 import java.security.GeneralSecurityException;
+import java.security.Provider;
 import javax.crypto.KEM;
 import javax.crypto.SecretKey;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -18,7 +19,8 @@ public class KemBenchmark extends ProviderBenchmark {
 
     @Setup
     public void setUp() throws GeneralSecurityException {
-        kem = KEM.getInstance(algorithm, prepare(algorithm));
+        Provider chosen = prepare(algorithm);
+        kem = KEM.getInstance(serviceName(), chosen);
         sender = kem.newEncapsulator(pair.getPublic());
         receiver = kem.newDecapsulator(pair.getPrivate());
         ciphertext = sender.encapsulate().encapsulation();

@@ -8,6 +8,7 @@ import java.security.NoSuchProviderException;
 import java.security.Provider;
 import java.security.PublicKey;
 import java.security.Security;
+import java.security.spec.NamedParameterSpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.ServiceLoader;
 import java.util.concurrent.TimeUnit;
@@ -55,14 +56,26 @@ public abstract class ProviderBenchmark {
                 .orElseThrow(() -> new NoSuchProviderException(provider + " does not offer " + algorithm));
     }
 
-    /** Makes the keys, and returns the provider. */
-    Provider prepare(String algorithm) throws GeneralSecurityException {
+    /**
+     * Makes the keys, and returns the provider. {@code OURS|THEIRS} gives the name that other providers use, and
+     * {@code FAMILY/SET} a set that has no name of its own there.
+     */
+    Provider prepare(String names) throws GeneralSecurityException {
+        String name = provider.equals(PqcProvider.NAME) ? names.replaceAll("\\|.*", "") : names.replaceAll(".*\\|", "");
+        String algorithm = name.replaceAll("/.*", "");
         Provider chosen = find(provider, algorithm);
         generator = KeyPairGenerator.getInstance(algorithm, chosen);
+        if (name.contains("/")) {
+            generator.initialize(new NamedParameterSpec(name.replaceAll(".*/", "")));
+        }
         factory = KeyFactory.getInstance(algorithm, chosen);
         pair = generator.generateKeyPair();
         encodedPublicKey = new X509EncodedKeySpec(pair.getPublic().getEncoded());
         return chosen;
+    }
+
+    String serviceName() {
+        return generator.getAlgorithm();
     }
 
     /** Reads the public key anew, as a handshake does, so that nothing kept in a key object counts. */

@@ -6,9 +6,11 @@ import java.util.Optional;
 import org.qsvpn.pqc.Algorithm;
 import org.qsvpn.pqc.falcon.Falcon;
 import org.qsvpn.pqc.frodo.FrodoKem;
+import org.qsvpn.pqc.hqc.Hqc;
 import org.qsvpn.pqc.mldsa.MlDsa;
 import org.qsvpn.pqc.mlkem.MlKem;
 import org.qsvpn.pqc.slhdsa.SlhDsa;
+import org.qsvpn.pqc.sntrup.Sntrup;
 
 /** The name, family and OID of every parameter set. Reading the table loads no algorithm. */
 public final class AlgorithmTable {
@@ -49,7 +51,12 @@ public final class AlgorithmTable {
             new Row("FrodoKEM-976-AES", Family.FRODO_KEM, ISO_FRODO + 5),
             new Row("FrodoKEM-976-SHAKE", Family.FRODO_KEM, ISO_FRODO + 1),
             new Row("FrodoKEM-1344-AES", Family.FRODO_KEM, ISO_FRODO + 6),
-            new Row("FrodoKEM-1344-SHAKE", Family.FRODO_KEM, ISO_FRODO + 2));
+            new Row("FrodoKEM-1344-SHAKE", Family.FRODO_KEM, ISO_FRODO + 2),
+            new Row("sntrup761", Family.SNTRUP, OWN + 3),
+            new Row("sntrup857", Family.SNTRUP, OWN + 4),
+            new Row("HQC-1", Family.HQC, OWN + 5),
+            new Row("HQC-3", Family.HQC, OWN + 6),
+            new Row("HQC-5", Family.HQC, OWN + 7));
 
     /** The parameter sets of one specification. */
     public enum Family {
@@ -57,7 +64,9 @@ public final class AlgorithmTable {
         ML_DSA("ML-DSA", "ML-DSA-65", false),
         SLH_DSA("SLH-DSA", "SLH-DSA-SHA2-128s", false),
         FALCON("Falcon", "Falcon-512", false),
-        FRODO_KEM("FrodoKEM", "FrodoKEM-976-SHAKE", true);
+        FRODO_KEM("FrodoKEM", "FrodoKEM-976-SHAKE", true),
+        SNTRUP("SNTRUPrime", "sntrup761", true),
+        HQC("HQC", "HQC-3", true);
 
         private final String standardName;
         private final String defaultSet;
@@ -91,6 +100,8 @@ public final class AlgorithmTable {
                 case SLH_DSA -> SlhDsa.values();
                 case FALCON -> Falcon.values();
                 case FRODO_KEM -> FrodoKem.values();
+                case SNTRUP -> Sntrup.values();
+                case HQC -> Hqc.values();
             };
         }
     }

@@ -51,7 +51,7 @@ public final class ByteKeys {
 
     @Enforces(
             @Enforces.Check(
-                    rule = "FrodoKEM and NTRU Prime: keys and ciphertexts have the lengths of their set",
+                    rule = "FrodoKEM, HQC and NTRU Prime: keys and ciphertexts have the lengths of their set",
                     test = "ByteKeysTest.rejectsAnyOtherLength"))
     private void requireLength(String what, int expected, int actual) throws EncodingException {
         if (actual != expected) {

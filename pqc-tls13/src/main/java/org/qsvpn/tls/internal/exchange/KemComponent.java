@@ -8,7 +8,11 @@ import org.qsvpn.pqc.KemAlgorithm;
 import org.qsvpn.pqc.Secret;
 
 /** Any KEM of the algorithm table. */
-record KemComponent(KemAlgorithm kem) implements Component {
+record KemComponent(KemAlgorithm kem, KeyPool pool) implements Component {
+    KemComponent(KemAlgorithm kem) {
+        this(kem, new KeyPool(kem));
+    }
+
     @Override
     public int offerSize() {
         return kem.publicKeySize();
@@ -21,7 +25,7 @@ record KemComponent(KemAlgorithm kem) implements Component {
 
     @Override
     public Key generate(SecureRandom random) {
-        return new KemKey(kem.generate(random));
+        return new KemKey(pool.take(random));
     }
 
     @Override

@@ -21,6 +21,7 @@ public record Tls(
         List<String> groups,
         List<String> cipherSuites,
         PeerRules peer,
+        Optional<PskOptions> psk,
         int maxPacketSize) {
     public Tls {
         extraCertificates = List.copyOf(extraCertificates);

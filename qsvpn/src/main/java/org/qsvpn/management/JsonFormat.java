@@ -51,6 +51,7 @@ final class JsonFormat {
         json.writeStringField("group", peer.group());
         json.writeStringField("signature", peer.signature());
         json.writeStringField("quantum_safety", peer.level());
+        writeOptional(json, "pre_shared_key", peer.psk());
         json.writeEndObject();
     }
 

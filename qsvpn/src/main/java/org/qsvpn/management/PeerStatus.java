@@ -13,6 +13,7 @@ import org.qsvpn.net.IpAddress;
  * @param group the key exchange
  * @param signature what the peer signed the handshake with
  * @param level "fully post-quantum", "key exchange only" or "classical"
+ * @param psk the name of the external pre-shared key
  */
 public record PeerStatus(
         long clientId,
@@ -28,4 +29,5 @@ public record PeerStatus(
         String cipher,
         String group,
         String signature,
-        String level) {}
+        String level,
+        Optional<String> psk) {}

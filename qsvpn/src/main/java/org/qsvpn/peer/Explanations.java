@@ -1,5 +1,6 @@
 package org.qsvpn.peer;
 
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -27,7 +28,7 @@ public final class Explanations {
         String facts = "it offers the key exchange " + String.join(", ", offered) + ", and this server allows only "
                 + ours.stream().map(NamedGroup::standardName).collect(Collectors.joining(", "));
         boolean classical =
-                offered.stream().noneMatch(g -> g.toUpperCase(Locale.ROOT).contains("MLKEM"));
+                Stream.of(NamedGroup.values()).noneMatch(g -> g.isPostQuantum() && offered.contains(g.standardName()));
         if (!classical || !isPostQuantumOnly(ours)) {
             return facts + "; name a group that both have in tls-groups";
         }

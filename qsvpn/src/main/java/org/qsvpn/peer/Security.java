@@ -1,5 +1,6 @@
 package org.qsvpn.peer;
 
+import java.util.Optional;
 import org.qsvpn.tls.QuantumSafety;
 import org.qsvpn.tls.TlsSession;
 import org.qsvpn.wire.DataCipher;
@@ -8,8 +9,9 @@ import org.qsvpn.wire.DataCipher;
  * What protects a session.
  *
  * @param signature the peer's, or "none" if it has no certificate
+ * @param psk the name of the external pre-shared key
  */
-public record Security(String group, String signature, QuantumSafety level, String tlsSuite, DataCipher cipher) {
+public record Security(String group, String signature, QuantumSafety level, String tlsSuite, DataCipher cipher, Optional<String> psk) {
     public static Security of(TlsSession tls, DataCipher cipher) {
         String signature = tls.peerScheme().map(s -> s.keyType().name()).orElse("none");
         return new Security(
@@ -17,11 +19,12 @@ public record Security(String group, String signature, QuantumSafety level, Stri
                 signature,
                 tls.quantumSafety(),
                 tls.cipherSuite().name(),
-                cipher);
+                cipher,
+                tls.externalPsk());
     }
 
     /** Returns a phrase for the log. */
     public String summary() {
-        return level + " (" + group + ", " + signature + ", " + cipher.wireName() + ")";
+        return level + " (" + group + ", " + signature + ", " + cipher.wireName() + (psk.isPresent() ? ", pre-shared key)" : ")");
     }
 }

@@ -33,6 +33,7 @@ public final class SessionFacts {
                 .ifPresent(leaf -> facts.put("Peer", leaf.subject().toString()));
         session.serverName().ifPresent(name -> facts.put("Server name", name));
         session.applicationProtocol().ifPresent(protocol -> facts.put("Application", protocol));
+        session.externalPsk().ifPresent(name -> facts.put("Pre-shared key", name));
         facts.put("Quantum safety", session.quantumSafety().toString());
         facts.replaceAll((_, value) -> Text.printable(value));
         return facts;

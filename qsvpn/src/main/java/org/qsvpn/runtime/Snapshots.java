@@ -57,7 +57,7 @@ final class Snapshots {
                 security.cipher().wireName(),
                 security.group(),
                 security.signature(),
-                label(security.level()));
+                label(security.level()) , security.psk());
     }
 
     static Snapshot of(ClientStatus status) {
@@ -86,7 +86,7 @@ final class Snapshots {
                 security.cipher().wireName(),
                 security.group(),
                 security.signature(),
-                label(security.level()));
+                label(security.level()) , security.psk());
     }
 
     private static String label(QuantumSafety level) {

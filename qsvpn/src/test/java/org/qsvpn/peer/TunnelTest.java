@@ -1,5 +1,6 @@
 package org.qsvpn.peer;
 
+import java.util.Optional;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -34,7 +35,7 @@ class TunnelTest {
         ClientNode client = world.connect("alice");
         client.assertTalksTo(server);
         Security expected = new Security(
-                "X25519MLKEM768", "ML-DSA-65", QuantumSafety.FULL, "TLS_AES_256_GCM_SHA384", DataCipher.AES_256_GCM);
+                "X25519MLKEM768", "ML-DSA-65", QuantumSafety.FULL, "TLS_AES_256_GCM_SHA384", DataCipher.AES_256_GCM, Optional.empty());
         ClientInfo seen = server.status().clients().getFirst();
         assertEquals(expected, client.tunnel().security());
         assertEquals(expected, seen.security());

@@ -1,5 +1,6 @@
 package org.qsvpn.tls.psk;
 
+import java.util.concurrent.CompletionException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -68,6 +69,11 @@ final class Errands {
     /** Returns an error whose message goes on from the device's name, as in "is empty". */
     TlsException failure(String problem) {
         return new TlsException(Reason.PSK_UNAVAILABLE, device + " " + problem);
+    }
+
+    /** Returns the same kind of error for a stage's function to throw. */
+    static CompletionException unchecked(String problem) {
+        return new CompletionException(new TlsException(Reason.PSK_UNAVAILABLE, problem));
     }
 
     TlsException tooSlow() {

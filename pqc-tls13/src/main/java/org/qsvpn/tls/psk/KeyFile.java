@@ -38,10 +38,11 @@ final class KeyFile implements Vault {
         return Secret.take(text);
     }
 
-    static KeyFile parse(byte[] text) throws EncodingException {
-        if (text.length > MAX_SIZE) {
+    static KeyFile parse(byte[] saved) throws EncodingException {
+        if (saved.length > MAX_SIZE) {
             throw malformed("a file of pre-shared keys has at most 4 MiB");
         }
+        byte[] text = plain(saved);
         KeyFile file = new KeyFile();
         try {
             for (int start = 0, line = 1; start < text.length; line++) {
@@ -55,11 +56,32 @@ final class KeyFile implements Vault {
         } catch (EncodingException e) {
             file.close();
             throw e;
+        } finally {
+            Arrays.fill(text, (byte) 0);
         }
         if (file.secrets.isEmpty()) {
             throw malformed("it holds no pre-shared key");
         }
         return file;
+    }
+
+    /** Returns one byte for each character of UTF-8 or UTF-16, with blanks for a byte order mark, and LF for a lone CR. */
+    private static byte[] plain(byte[] saved) {
+        boolean littleEndian = saved.length > 1 && (saved[1] == 0 || (saved[0] == -1 && saved[1] == -2));
+        boolean wide = littleEndian || (saved.length > 1 && (saved[0] == 0 || (saved[0] == -2 && saved[1] == -1)));
+        byte[] text = wide ? new byte[saved.length / 2] : saved.clone();
+        for (int i = 0; wide && i < text.length; i++) {
+            int high = saved[2 * i + (littleEndian ? 1 : 0)];
+            text[i] = high == 0 ? saved[2 * i + (littleEndian ? 0 : 1)] : (byte) (high == -2 ? ' ' : '?');
+        }
+        for (int i = 0; i < text.length; i++) {
+            if (text[i] == '\r' && (i + 1 == text.length || text[i + 1] != '\n')) {
+                text[i] = '\n';
+            } else if (text[i] == (byte) 0xEF && i + 2 < text.length && text[i + 1] == (byte) 0xBB && text[i + 2] == (byte) 0xBF) {
+                Arrays.fill(text, i, i + 3, (byte) ' ');
+            }
+        }
+        return text;
     }
 
     private void addLine(byte[] text, int from, int end, int line) throws EncodingException {

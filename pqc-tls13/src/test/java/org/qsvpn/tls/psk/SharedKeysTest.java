@@ -34,6 +34,18 @@ class SharedKeysTest {
     }
 
     @Test
+    void aFileSavedAsWindowsDoesGivesTheSameKey() throws Exception {
+        String file = "# Zo\u00eb's\nsite " + DIGITS + "\n";
+        ExternalPsk issued = get(parse(file).issue());
+        for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
+            for (String text : List.of(file, "\ufeff" + file, file.replace("\n", "\r\n"), file.replace('\n', '\r'))) {
+                SharedKeys saved = SharedKeys.parse(text.getBytes(charset));
+                assertTrue(issued.key().matches(get(saved.find(issued.identity())).key()));
+            }
+        }
+    }
+
+    @Test
     void aServerWithJoinedFilesTakesEachClientsKey() throws Exception {
         String alice = new String(SharedKeys.generateFile("alice").exposeCopy(), US_ASCII);
         String bob = new String(SharedKeys.generateFile("bob").exposeCopy(), US_ASCII);

@@ -1,5 +1,7 @@
 package org.qsvpn.cli.run;
 
+import org.qsvpn.tls.psk.SharedKeys;
+import org.qsvpn.pqc.Secret;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Instant;
@@ -27,6 +29,7 @@ final class KeyMaker {
             case AUTH_TOKEN -> AuthTokenKey.generate(random).fileText();
             case TLS_CRYPT_V2_SERVER -> TlsCryptV2ServerKey.generate(random).fileText();
             case TLS_CRYPT_V2_CLIENT -> clientKey(request, random).fileText();
+            case PSK -> sharedKey(request.metadata().orElse("site"));
         };
         try {
             if (request.output().isPresent()) {
@@ -54,6 +57,14 @@ final class KeyMaker {
             throw source.error(String.valueOf(unusable.getMessage()));
         } finally {
             Arrays.fill(text, (byte) 0);
+        }
+    }
+
+    private static byte[] sharedKey(String name) throws IOException {
+        try (Secret text = SharedKeys.generateFile(name)) {
+            return text.exposeCopy();
+        } catch (IllegalArgumentException badName) {
+            throw new IOException(badName.getMessage(), badName);
         }
     }
 }

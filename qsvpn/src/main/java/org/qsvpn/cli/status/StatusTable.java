@@ -27,7 +27,7 @@ final class StatusTable {
                     text(peer, "name"),
                     text(peer, "address"),
                     text(peer, peer.hasNonNull("ipv4") ? "ipv4" : "ipv6"),
-                    text(peer, "group"),
+                    text(peer, "group") + (peer.hasNonNull("pre_shared_key") ? "+PSK" : ""),
                     text(peer, "signature"),
                     text(peer, "quantum_safety"),
                     size(peer.path("bytes_received").asLong()),

@@ -93,13 +93,16 @@ final class TlsOptions {
     private @Nullable Path keyLog;
 
     @Mixin
+    private PskFlags psk = new PskFlags();
+
+    @Mixin
     private PasswordOptions passwords = new PasswordOptions();
 
     SSLContext serverContext() throws IOException, EncodingException, CommandFailure {
         if (certificates.isEmpty()) {
             throw wrongUsage("a server needs --cert and --key");
         }
-        TlsSettings settings = settings().withTicketsIssued(TICKET_LIFETIME);
+        TlsSettings settings = psk.apply(settings(), true).withTicketsIssued(TICKET_LIFETIME);
         if (ca != null) {
             PathValidator clients = readTrust(ca);
             settings = settings.withTrust(clients)
@@ -117,7 +120,7 @@ final class TlsOptions {
             throw wrongUsage("a client needs --ca, to know whom to trust");
         }
         PathValidator servers = readTrust(ca);
-        return PqcTls.context(settings().withTrust(servers));
+        return PqcTls.context(psk.apply(settings(), false).withTrust(servers));
     }
 
     ParameterException wrongUsage(@Nullable String message) {

@@ -1,5 +1,6 @@
 package org.qsvpn.config.load;
 
+import org.qsvpn.tls.PskSource;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -103,7 +104,17 @@ final class TlsLoader {
         if (tls.crl().isPresent()) {
             review.crls(tls.crl().get(), crls, authorities);
         }
-        return new TlsMaterial(identity, authorities, crls, settings, review.notes());
+        if (tls.psk().isEmpty()) {
+            return new TlsMaterial(identity, authorities, crls, Optional.empty(), settings, review.notes());
+        }
+        PskSource source = PskSources.open(tls.psk().get());
+        return new TlsMaterial(
+                identity,
+                authorities,
+                crls,
+                Optional.of(source),
+                PskSources.apply(tls.psk().get(), source, settings),
+                review.notes());
     }
 
     private List<Certificate> bundledAuthorities(Material source, Bundle bundle, Identity identity)

@@ -1,5 +1,6 @@
 package org.qsvpn.config.load;
 
+import org.qsvpn.tls.PskSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import org.qsvpn.x509.Identity;
 import org.qsvpn.x509.PkiFile;
 
 /**
- * The certificates, key and CRLs that a config names. Closing it wipes the key.
+ * The certificates, key and CRLs that a config names. Closing it wipes the keys.
  *
  * @param settings with this side's credential and algorithms, but no trust
  * @param notes warnings about what was loaded, such as a near expiry
@@ -23,6 +24,7 @@ public record TlsMaterial(
         Optional<Identity> identity,
         List<Certificate> authorities,
         List<Crl> crls,
+        Optional<PskSource> psk,
         TlsSettings settings,
         List<Note> notes)
         implements AutoCloseable {
@@ -49,5 +51,6 @@ public record TlsMaterial(
     @Override
     public void close() {
         identity.ifPresent(Identity::close);
+        psk.ifPresent(PskSource::close);
     }
 }

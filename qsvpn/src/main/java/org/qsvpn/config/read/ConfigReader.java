@@ -1,5 +1,6 @@
 package org.qsvpn.config.read;
 
+import org.qsvpn.config.PskOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,21 @@ public final class ConfigReader {
         StatementParser parser = new StatementParser(workingDirectory, notes);
         parser.addText(text, "config");
         return assemble(parser, notes);
+    }
+
+    /** Reads a command line of {@code --psk-} directives alone. */
+    public static Optional<PskOptions> readPsk(List<String> arguments, Path workingDirectory, boolean server)
+            throws ConfigException {
+        Notes notes = new Notes();
+        StatementParser parser = new StatementParser(workingDirectory, notes);
+        parser.addArguments(arguments);
+        Settings in = new Screen(notes).pass(parser.statements(), server ? Place.SERVER : Place.CLIENT);
+        if (!server) {
+            in.refuse("psk-optional", "a client always insists on its key; leave it out");
+        }
+        Optional<PskOptions> options = PskReader.read(in, new Places(workingDirectory, Optional.empty()), server);
+        notes.finish();
+        return options;
     }
 
     private static Config assemble(StatementParser parser, Notes notes) throws ConfigException {

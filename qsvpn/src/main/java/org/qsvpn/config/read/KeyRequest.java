@@ -18,7 +18,7 @@ import org.qsvpn.wire.TlsCryptV2ServerKey;
  *
  * @param output empty for standard output
  * @param serverKey what a tls-crypt-v2 client key is wrapped under
- * @param metadata for such a key, in base 64; empty to record the time instead
+ * @param metadata for such a key, in base 64; empty to record the time instead. For a pre-shared key, its name
  */
 public record KeyRequest(Kind kind, Optional<Path> output, Optional<Material> serverKey, Optional<String> metadata) {
     /** The kinds of key file. */
@@ -26,7 +26,8 @@ public record KeyRequest(Kind kind, Optional<Path> output, Optional<Material> se
         STATIC,
         TLS_CRYPT_V2_SERVER,
         TLS_CRYPT_V2_CLIENT,
-        AUTH_TOKEN
+        AUTH_TOKEN,
+        PSK
     }
 
     /** Empty if the arguments do not ask for a key. */
@@ -58,21 +59,22 @@ public record KeyRequest(Kind kind, Optional<Path> output, Optional<Material> se
     }
 
     private static KeyRequest read(Setting genkey, Settings in, Places places) {
-        genkey.choice(0, "tls-auth", "tls-crypt", "secret", "tls-crypt-v2-server", "tls-crypt-v2-client", "auth-token");
+        genkey.choice(0, "tls-auth", "tls-crypt", "secret", "tls-crypt-v2-server", "tls-crypt-v2-client", "auth-token", "psk");
         Kind kind = switch (genkey.word(0)) {
             case "tls-crypt-v2-server" -> Kind.TLS_CRYPT_V2_SERVER;
             case "tls-crypt-v2-client" -> Kind.TLS_CRYPT_V2_CLIENT;
             case "auth-token" -> Kind.AUTH_TOKEN;
+            case "psk" -> Kind.PSK;
             default -> Kind.STATIC;
         };
         boolean forClient = kind == Kind.TLS_CRYPT_V2_CLIENT;
-        if (genkey.has(forClient ? 3 : 2)) {
+        if (genkey.has(forClient || kind == Kind.PSK ? 3 : 2)) {
             genkey.refuse("too many arguments; write: --genkey TYPE [FILE]");
         }
         if (forClient && !in.has("tls-crypt-v2")) {
             genkey.refuse("a client key is made from the server's; add --tls-crypt-v2 SERVER-KEY");
         }
-        if (genkey.has(2) && !isMetadata(genkey.word(2))) {
+        if (forClient && genkey.has(2) && !isMetadata(genkey.word(2))) {
             genkey.refuse("the metadata does not fit; give at most " + TlsCryptV2ServerKey.MAX_METADATA
                     + " bytes in base 64");
         }

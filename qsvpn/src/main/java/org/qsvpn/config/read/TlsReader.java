@@ -26,6 +26,9 @@ final class TlsReader {
     static Tls read(Settings in, Places places, Role role, Missing missing) {
         checkCredentials(in, role, missing);
         checkVersions(in);
+        if (in.integer("script-security", 0, 3, 1) < 2) {
+            in.refuse("psk-token", "its module is a program, as a script is; allow that with 'script-security 2'");
+        }
         List<Material> extra = new ArrayList<>();
         for (Setting setting : in.all("extra-certs")) {
             extra.add(places.material(setting, 0));
@@ -45,6 +48,7 @@ final class TlsReader {
                 groups(in.last("tls-groups")),
                 suites(in.last("tls-ciphersuites")),
                 PeerRuleReader.read(in, role instanceof ServerOptions, missing),
+                PskReader.read(in, places, role instanceof ServerOptions),
                 in.integer("max-packet-size", 154, 2048, 1250));
     }
 

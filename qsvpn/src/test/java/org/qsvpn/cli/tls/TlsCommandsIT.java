@@ -100,6 +100,17 @@ class TlsCommandsIT {
     }
 
     @Test
+    void aPreSharedKeyIsMixedInAndRequired() throws Exception {
+        Files.writeString(folder.resolve("site.psk"), "site " + "7e".repeat(32));
+        try (Daemon daemon = new Daemon(folder, QSVPN, "tls server --psk-file site.psk" + SERVING, "")) {
+            String client = GET + quoted(QSVPN) + " tls client --ca ca.pem --timeout 100 --connect " + daemon.address();
+            assertHolds(shell(client + " --psk-file site.psk").out(), "Pre-shared key", "<td>site");
+            assertEquals(1, shell(client).status());
+            daemon.await("offers no pre-shared key");
+        }
+    }
+
+    @Test
     void theClientAndTheStopwatchReachOpenSsl() throws Exception {
         try (Daemon openssl = new Daemon(
                 folder,

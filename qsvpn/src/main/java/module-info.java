@@ -5,7 +5,9 @@ import org.jspecify.annotations.NullMarked;
 module org.qsvpn {
     requires static org.jspecify;
     requires com.fasterxml.jackson.databind;
+    requires com.formdev.flatlaf;
     requires info.picocli;
+    requires java.desktop;
     requires java.management;
     requires jdk.httpserver;
     requires jdk.net;

@@ -29,6 +29,10 @@ public final class ConfigException extends Exception {
         return lines.toString();
     }
 
+    public Note firstRefusal() {
+        return notes.stream().filter(note -> note.kind() == Note.Kind.REFUSED).findFirst().orElseThrow();
+    }
+
     public List<Note> notes() {
         return notes;
     }

@@ -53,4 +53,13 @@ public final class Text {
             default -> true;
         };
     }
+
+    /** A number of bytes, with a unit. */
+    public static String size(long bytes) {
+        if (bytes < 1000) {
+            return bytes + " B";
+        }
+        int power = (Long.toString(bytes).length() - 1) / 3;
+        return String.format(Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
+    }
 }

@@ -30,7 +30,7 @@ final class Commands {
             "password, username TYPE VALUE       : answer a >PASSWORD request",
             "pid, version                        : say who this is",
             "signal NAME                         : SIGHUP, SIGTERM, SIGUSR1 or SIGUSR2",
-            "status [1|2|3]                      : report as in the status file",
+            "status [1|2|3|json]                 : report as the status file or qsvpn status does",
             "END");
 
     private final Conversation conversation;
@@ -87,8 +87,7 @@ final class Commands {
             case "help" -> conversation.send(HELP);
             case "pid" -> success("pid=" + ProcessHandle.current().pid());
             case "version" -> version(first);
-            case "status" ->
-                conversation.send(first.matches("[123]") ? reports.status(Integer.parseInt(first)) : reports.status());
+            case "status" -> conversation.send(status(first));
             case "nclients" -> success("nclients=" + clients().size());
             case "load-stats" -> loadStats();
             case "state", "log", "echo" -> follow(command, arguments.isEmpty() ? List.of("1") : arguments);
@@ -113,6 +112,13 @@ final class Commands {
             conversation.send(
                     List.of("OpenVPN Version: " + StatusFormat.TITLE, "Management Version: " + VERSION, "END"));
         }
+    }
+
+    private List<String> status(String format) {
+        if (format.equals("json")) {
+            return List.of(reports.json(), "END");
+        }
+        return format.matches("[123]") ? reports.status(Integer.parseInt(format)) : reports.status();
     }
 
     private List<PeerStatus> clients() {

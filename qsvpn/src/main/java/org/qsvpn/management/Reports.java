@@ -1,5 +1,8 @@
 package org.qsvpn.management;
 
+import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
@@ -19,6 +22,16 @@ record Reports(Config config, Managed vpn, Progress progress) {
 
     String metrics() {
         return MetricsFormat.text(vpn.snapshot(), progress.current() == State.CONNECTED);
+    }
+
+    String json() {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try {
+            writeJson(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toString(StandardCharsets.UTF_8);
     }
 
     void writeJson(OutputStream out) throws IOException {

@@ -1,5 +1,6 @@
 package org.qsvpn.cli.main;
 
+import org.qsvpn.cli.gui.GuiCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -45,6 +46,7 @@ final class Commands {
             CheckCommand.class,
             DemoCommand.class,
             StatusCommand.class,
+            GuiCommand.class,
             PkiCommand.class,
             TlsCommand.class);
 

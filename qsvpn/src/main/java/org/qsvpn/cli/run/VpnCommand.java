@@ -1,5 +1,8 @@
 package org.qsvpn.cli.run;
 
+import java.util.function.Consumer;
+import java.io.OutputStream;
+import java.io.InputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,10 +49,27 @@ public final class VpnCommand implements Vpn.Owner {
     private int runVpn() throws ConfigException, IOException {
         Platform.require();
         Platform.linkAhead();
-        Config config = ConfigReader.read(arguments, HERE);
+        return run(ConfigReader.read(arguments, HERE), this, _ -> {});
+    }
+
+    /** Runs fixed settings until a signal comes or the stream ends, and returns the exit status. */
+    public static int runUntilEndOf(InputStream lifeline, Config config) throws ConfigException, IOException {
+        Platform.require();
+        return run(config, new Vpn.Owner() {}, vpn -> Thread.ofPlatform().daemon().name("lifeline").start(() -> {
+            try {
+                lifeline.transferTo(OutputStream.nullOutputStream());
+            } catch (IOException broken) {
+                // That is an end too.
+            }
+            vpn.signal(Signal.SIGTERM);
+        }));
+    }
+
+    private static int run(Config config, Vpn.Owner owner, Consumer<Vpn> watch) throws ConfigException, IOException {
         try (Log log = Log.open(config.log())) {
-            Vpn vpn = new Vpn(config, log, this);
+            Vpn vpn = new Vpn(config, log, owner);
             deliverSignalsTo(vpn);
+            watch.accept(vpn);
             try {
                 if (config.process().pidFile().isPresent()) {
                     Files.writeString(

@@ -30,8 +30,8 @@ final class StatusTable {
                     text(peer, "group") + (peer.hasNonNull("pre_shared_key") ? "+PSK" : ""),
                     text(peer, "signature"),
                     text(peer, "quantum_safety"),
-                    size(peer.path("bytes_received").asLong()),
-                    size(peer.path("bytes_sent").asLong()),
+                    Text.size(peer.path("bytes_received").asLong()),
+                    Text.size(peer.path("bytes_sent").asLong()),
                     Text.localTime(Instant.parse(text(peer, "since")))));
         }
         if (!peers.isEmpty()) {
@@ -49,14 +49,6 @@ final class StatusTable {
 
     private static String text(JsonNode node, String field) {
         return Text.printable(node.path(field).asText("-"));
-    }
-
-    private static String size(long bytes) {
-        if (bytes < 1000) {
-            return bytes + " B";
-        }
-        int power = (Long.toString(bytes).length() - 1) / 3;
-        return String.format(Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
     }
 
     private static List<String> align(List<List<String>> rows) {

@@ -34,6 +34,14 @@ public record Statement(
         return new Statement(name, words.subList(1, words.size()), location, Optional.empty(), List.of(), false);
     }
 
+    public Statement with(List<String> otherArguments) {
+        return new Statement(name, otherArguments, location, inline, block, optional);
+    }
+
+    public Statement withBlock(List<Statement> otherBlock) {
+        return new Statement(name, arguments, location, inline, otherBlock, optional);
+    }
+
     /** Leaves out the arguments and the inline text, which may be secret. */
     @Override
     public String toString() {

@@ -24,10 +24,21 @@ public final class StatementParser {
     private boolean inBlock;
     private int depth;
     private int count;
+    private boolean opensFiles = true;
 
     public StatementParser(Path directory, Notes notes) {
         this.directory = directory.toAbsolutePath();
         this.notes = notes;
+    }
+
+    /** Reads a stranger's text, in which {@code config} and {@code cd} are statements like any other. */
+    public static List<Statement> withoutFiles(String text, String source) throws ConfigException {
+        Notes notes = new Notes();
+        StatementParser parser = new StatementParser(Path.of("/"), notes);
+        parser.opensFiles = false;
+        parser.addText(text, source);
+        notes.finish();
+        return parser.statements();
     }
 
     public List<Statement> statements() {
@@ -168,7 +179,7 @@ public final class StatementParser {
         if (!isPlainText(statement, notes)) {
             return;
         }
-        boolean onePath = statement.arguments().size() == 1;
+        boolean onePath = opensFiles && statement.arguments().size() == 1;
         if (onePath && statement.name().equals("config")) {
             include(statement.arguments().getFirst(), statement.location());
         } else if (onePath && statement.name().equals("cd")) {

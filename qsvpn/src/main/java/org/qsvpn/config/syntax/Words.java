@@ -25,6 +25,11 @@ public final class Words {
         return new Words(line, location).all();
     }
 
+    /** Returns what {@link #split} reads as this one word. */
+    public static String quote(String word) {
+        return word.matches("[A-Za-z0-9_./:,=+@-]+") ? word : '"' + word.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    }
+
     /** Counts the no-break spaces that text copied from a web page has. */
     public static boolean isBlank(char character) {
         return character == '\t' || character == '\f' || Character.getType(character) == Character.SPACE_SEPARATOR;

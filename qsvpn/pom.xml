@@ -39,6 +39,11 @@
       <scope>compile</scope>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.qsvpn</groupId>
       <artifactId>pqc-core</artifactId>
       <type>test-jar</type>

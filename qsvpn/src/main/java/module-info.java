@@ -6,15 +6,19 @@ module org.qsvpn {
     requires static org.jspecify;
     requires com.fasterxml.jackson.databind;
     requires com.formdev.flatlaf;
+    requires com.fasterxml.jackson.dataformat.csv;
     requires info.picocli;
     requires java.desktop;
     requires java.management;
     requires jdk.httpserver;
+    requires jdk.management;
     requires jdk.net;
     requires jdk.unsupported;
     requires org.qsvpn.tls;
 
     opens org.qsvpn.cli to
+            info.picocli;
+    opens org.qsvpn.cli.bench to
             info.picocli;
     opens org.qsvpn.cli.pki to
             info.picocli;

@@ -14,24 +14,34 @@ import org.qsvpn.peer.client.Tunnel;
 import org.qsvpn.runtime.TunnelHost;
 import org.qsvpn.runtime.Vpn;
 
-/** One end of the demo, running on a thread of its own. */
-final class Actor implements Vpn.Owner, AutoCloseable {
+/** One end of a VPN, running on a thread of its own. */
+public final class Actor implements Vpn.Owner, AutoCloseable {
+    /** Where the two ends run. */
+    public interface Place {
+        /** Starts a thread on the server's host or on the client's. */
+        Thread start(boolean atServer, Runnable task) throws IOException;
+
+        default TunnelHost openHost(Config config, Log log) throws IOException {
+            return TunnelHost.ofThisMachine(config, log);
+        }
+    }
+
     /** A client's tunnel, and how long it took to make. */
-    record Connected(Tunnel tunnel, Duration handshake) {}
+    public record Connected(Tunnel tunnel, Duration handshake) {}
 
     private static final int PATIENCE_SECONDS = 60;
 
     private final BlockingQueue<Object> news = new LinkedBlockingQueue<>();
-    private final Stage stage;
+    private final Place place;
     private final String role;
     private final Vpn vpn;
     private final Thread thread;
 
-    Actor(Stage stage, Config config, Log log) throws IOException {
-        this.stage = stage;
+    public Actor(Place place, Config config, Log log) throws IOException {
+        this.place = place;
         role = config.isServer() ? "server" : "client";
         vpn = new Vpn(config, log.about(role), this);
-        thread = stage.start(config.isServer(), this::play);
+        thread = place.start(config.isServer(), this::play);
     }
 
     private void play() {
@@ -42,15 +52,15 @@ final class Actor implements Vpn.Owner, AutoCloseable {
         }
     }
 
-    void awaitListening() throws IOException, InterruptedException {
+    public void awaitListening() throws IOException, InterruptedException {
         await(InetSocketAddress.class);
     }
 
-    Connected awaitConnected() throws IOException, InterruptedException {
+    public Connected awaitConnected() throws IOException, InterruptedException {
         return await(Connected.class);
     }
 
-    Connected reconnect() throws IOException, InterruptedException {
+    public Connected reconnect() throws IOException, InterruptedException {
         vpn.signal(Signal.SIGUSR1);
         return awaitConnected();
     }
@@ -61,14 +71,14 @@ final class Actor implements Vpn.Owner, AutoCloseable {
             throw new IOException("the " + role + " failed: " + failure.getMessage(), failure);
         }
         if (event == null) {
-            throw new IOException("the " + role + " did not come up; --verbose shows its log");
+            throw new IOException("the " + role + " did not come up within " + PATIENCE_SECONDS + " s");
         }
         return kind.cast(event);
     }
 
     @Override
     public TunnelHost openHost(Config config, Log log) throws IOException {
-        return stage.openHost(config, log);
+        return place.openHost(config, log);
     }
 
     @Override

@@ -16,7 +16,9 @@ import org.qsvpn.peer.Security;
 import org.qsvpn.peer.client.Tunnel;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.mldsa.MlDsa;
 import org.qsvpn.x509.Certificate;
+import org.qsvpn.x509.keys.KeyType;
 
 /** Runs the demo and reports on it line by line. Every figure is measured in this run. */
 public final class Demo {
@@ -44,10 +46,11 @@ public final class Demo {
     private void play(Duration trafficTime, boolean warmKernels) throws IOException {
         try (Stage stage = stage()) {
             row("Network", stage.describe());
-            DemoSite site = DemoSite.create(stage.serverAddress(), stage.freePort());
-            try (Actor server = new Actor(stage, site.server(), log)) {
+            SiteKeys keys = new SiteKeys("demo", KeyType.of(MlDsa.ML_DSA_65)::generate, stage.serverAddress());
+            String port = "port " + stage.freePort();
+            try (Actor server = new Actor(stage, SiteKeys.read(keys.serverConfig(port)), log)) {
                 server.awaitListening();
-                try (Actor client = new Actor(stage, site.client(), log)) {
+                try (Actor client = new Actor(stage, SiteKeys.read(keys.clientConfig(port)), log)) {
                     Actor.Connected first = client.awaitConnected();
                     showSecurity(first.tunnel());
                     if (warmKernels) {

@@ -8,11 +8,8 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
-import org.qsvpn.config.Config;
 import org.qsvpn.linux.NetworkNamespace;
 import org.qsvpn.linux.TunDevice;
-import org.qsvpn.log.Log;
-import org.qsvpn.runtime.TunnelHost;
 
 /** Two real network stacks joined by a cable, each with a TUN device. */
 final class NamespaceStage implements Stage {
@@ -63,11 +60,6 @@ final class NamespaceStage implements Stage {
     public Thread start(boolean atServer, Runnable task) throws IOException {
         return (atServer ? server : client)
                 .call(() -> Thread.ofPlatform().daemon().start(task));
-    }
-
-    @Override
-    public TunnelHost openHost(Config config, Log log) throws IOException {
-        return TunnelHost.ofThisMachine(config, log);
     }
 
     @Override

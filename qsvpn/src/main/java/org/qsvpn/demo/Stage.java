@@ -2,12 +2,9 @@ package org.qsvpn.demo;
 
 import java.io.IOException;
 import java.time.Duration;
-import org.qsvpn.config.Config;
-import org.qsvpn.log.Log;
-import org.qsvpn.runtime.TunnelHost;
 
 /** Where the demo's two ends run, and how traffic gets into the tunnel. */
-interface Stage extends AutoCloseable {
+interface Stage extends Actor.Place, AutoCloseable {
     String SERVER_IN_TUNNEL = "10.8.0.1";
     String CLIENT_IN_TUNNEL = "10.8.0.2";
 
@@ -21,11 +18,6 @@ interface Stage extends AutoCloseable {
     String serverAddress();
 
     int freePort() throws IOException;
-
-    /** Starts a thread at one end. */
-    Thread start(boolean server, Runnable task) throws IOException;
-
-    TunnelHost openHost(Config config, Log log) throws IOException;
 
     /** Sends from the client to the server for about this long. */
     Transfer transfer(Duration time) throws IOException, InterruptedException;

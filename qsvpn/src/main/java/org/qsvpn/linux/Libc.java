@@ -38,6 +38,7 @@ enum Libc {
     SETSOCKOPT,
     SOCKET,
     STRERROR,
+    SYSCALL,
     UNSHARE,
     WRITE;
 

@@ -79,8 +79,8 @@ public final class NetworkNamespace implements AutoCloseable {
         } finally {
             Libc.CLOSE.call(otherSide);
         }
-        plugIn(new Address(address, prefixLength, null));
-        other.plugIn(new Address(otherAddress, prefixLength, null));
+        configure(CABLE, 1500, new Address(address, prefixLength, null));
+        other.configure(CABLE, 1500, new Address(otherAddress, prefixLength, null));
     }
 
     private static Netlink cableTo(int namespace) {
@@ -101,10 +101,11 @@ public final class NetworkNamespace implements AutoCloseable {
         return request;
     }
 
-    private void plugIn(Address address) throws IOException {
+    /** Brings up a device of this namespace, and gives it an address. */
+    public void configure(String device, int mtu, Address address) throws IOException {
         call(() -> {
-            DirectEditor cable = editor(CABLE);
-            return cable.apply(new LinkState(true, 1500, 0)) && cable.apply(address);
+            DirectEditor editor = editor(device);
+            return editor.apply(new LinkState(true, mtu, 0)) && editor.apply(address);
         });
     }
 

@@ -12,6 +12,7 @@ import org.qsvpn.cli.CommandFailure;
 import org.qsvpn.cli.authority.ClientCommand;
 import org.qsvpn.cli.authority.InitCommand;
 import org.qsvpn.cli.authority.RenewCommand;
+import org.qsvpn.cli.bench.BenchCommand;
 import org.qsvpn.cli.check.CheckCommand;
 import org.qsvpn.cli.demo.DemoCommand;
 import org.qsvpn.cli.pki.PkiCommand;
@@ -48,7 +49,8 @@ final class Commands {
             StatusCommand.class,
             GuiCommand.class,
             PkiCommand.class,
-            TlsCommand.class);
+            TlsCommand.class,
+            BenchCommand.class);
 
     private Commands() {}
 

@@ -1,0 +1,153 @@
+package org.qsvpn.bench.network;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.qsvpn.bench.Hosts;
+import org.qsvpn.bench.Pairing;
+import org.qsvpn.bench.Part;
+import org.qsvpn.bench.Plan;
+import org.qsvpn.bench.Progress;
+import org.qsvpn.bench.table.Recorder;
+import org.qsvpn.bench.table.Row;
+import org.qsvpn.bench.table.Sheet;
+import org.qsvpn.pqc.Kernels;
+
+/** {@code bench network}. A handshake on a slow link mostly waits, so many links run at once. */
+public final class NetworkPart implements Part {
+    /** Experiments that may share the processor to the same degree. */
+    private record Batch(List<Experiment> experiments, int atOnce, double secondsEach) {
+        double seconds() {
+            return Math.ceilDiv(experiments.size(), atOnce) * secondsEach;
+        }
+    }
+
+    private interface Check {
+        List<Row> run(long seed) throws IOException, InterruptedException;
+    }
+
+    private static final int PREPARATION_SECONDS = 8;
+    /** Below this round trip, in milliseconds, computing is a large share of the time. */
+    private static final int SHORT_RTT = 20;
+
+    private final long seed;
+    private final List<Pairing> swept;
+    private final List<Batch> batches;
+
+    public NetworkPart(Plan plan, Sweeps sweeps, long seed) {
+        this.seed = seed;
+        swept = plan.namedOr(Pairing.BY_SIZE);
+        int scale = plan.quick() ? 1 : 5;
+        List<Experiment> near = new ArrayList<>();
+        List<Experiment> far = new ArrayList<>();
+        List<Experiment> lossy = new ArrayList<>();
+        for (Conditions conditions : sweeps.conditions()) {
+            if (conditions.lossPercent() > 0) {
+                lossy.addAll(experiments(swept, conditions, 200 * scale, Duration.ofSeconds(28L * scale)));
+            } else if (conditions.rttMillis() < SHORT_RTT) {
+                near.addAll(experiments(swept, conditions, 60 * scale, Duration.ofMillis(300L * scale)));
+            } else {
+                far.addAll(experiments(swept, conditions, 10 * scale, Duration.ofMillis(1000L * scale)));
+            }
+        }
+        // Everything else is measured once, for the size of its flights. In a quick run, that is over TCP only.
+        List<Pairing> others = plan.cross().stream()
+                .filter(pairing -> !swept.contains(pairing))
+                .toList();
+        List<Experiment> census = experiments(others, Conditions.BASE, 3 * scale, Duration.ofSeconds(scale)).stream()
+                .filter(experiment -> !plan.quick() || experiment.protocol() == Experiment.Protocol.TLS)
+                .toList();
+        // The longest batch comes first, and leaves the JVM warm for those in which computing shows most.
+        batches = List.of(
+                new Batch(lossy, 36, 30.0 * scale),
+                new Batch(far, 8, 1.4 * scale),
+                new Batch(census, 2, 0.6 * scale),
+                new Batch(near, 1, 0.4 * scale));
+    }
+
+    private static List<Experiment> experiments(
+            List<Pairing> pairings, Conditions conditions, int samples, Duration time) {
+        return pairings.stream()
+                .flatMap(pairing -> Stream.of(Experiment.Protocol.values())
+                        .map(protocol -> new Experiment(protocol, pairing, conditions, samples, time)))
+                .toList();
+    }
+
+    @Override
+    public Sheet sheet() {
+        return Sheet.NETWORK;
+    }
+
+    @Override
+    public double expectedSeconds() {
+        return PREPARATION_SECONDS
+                + batches.stream().mapToDouble(Batch::seconds).sum();
+    }
+
+    @Override
+    public void run(Recorder recorder, Progress progress) throws IOException, InterruptedException {
+        Hosts.require();
+        if (swept.isEmpty()) {
+            throw new IOException("the filters name no TLS group or no certificate key");
+        }
+        progress.advance(0, "warming up, and checking the link emulator");
+        Kernels.warmUp();
+        check("ping", EmulatorCheck::byPing, recorder);
+        check("iperf3", EmulatorCheck::byIperf, recorder);
+        for (Experiment rehearsal : experiments(swept, Conditions.BASE.withRtt(0), 100, Duration.ofMillis(150))) {
+            attempt(rehearsal, recorder);
+        }
+        progress.advance(PREPARATION_SECONDS, "handshakes across emulated links");
+        for (Batch batch : batches) {
+            run(batch, recorder, progress);
+        }
+    }
+
+    private void check(String tool, Check check, Recorder recorder) throws IOException, InterruptedException {
+        try {
+            for (Row row : check.run(seed)) {
+                recorder.add(row);
+            }
+        } catch (IOException failure) {
+            recorder.note(Sheet.EMULATOR, "the check with " + tool, String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private void run(Batch batch, Recorder recorder, Progress progress) throws IOException, InterruptedException {
+        List<Callable<Experiment>> tasks = new ArrayList<>();
+        for (Experiment experiment : batch.experiments()) {
+            tasks.add(() -> {
+                Optional<Row> row = attempt(experiment, recorder);
+                if (row.isPresent()) {
+                    recorder.add(row.get());
+                }
+                progress.advance(batch.seconds() / batch.experiments().size(), experiment.toString());
+                return experiment;
+            });
+        }
+        try (ExecutorService pool = Executors.newFixedThreadPool(batch.atOnce())) {
+            for (Future<Experiment> done : pool.invokeAll(tasks)) {
+                done.get();
+            }
+        } catch (ExecutionException failed) {
+            throw new IOException(failed.getMessage(), failed);
+        }
+    }
+
+    private Optional<Row> attempt(Experiment experiment, Recorder recorder) throws IOException, InterruptedException {
+        try {
+            return Optional.of(experiment.run(seed));
+        } catch (IOException failure) {
+            recorder.note(sheet(), experiment.toString(), String.valueOf(failure.getMessage()));
+            return Optional.empty();
+        }
+    }
+}

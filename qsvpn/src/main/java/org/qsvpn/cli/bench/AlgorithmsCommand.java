@@ -1,0 +1,21 @@
+package org.qsvpn.cli.bench;
+
+import java.util.List;
+import org.qsvpn.bench.Part;
+import org.qsvpn.bench.Plan;
+import org.qsvpn.bench.algorithms.AlgorithmsPart;
+import picocli.CommandLine.Command;
+
+/** {@code qsvpn bench algorithms}. */
+@Command(
+        name = "algorithms",
+        mixinStandardHelpOptions = true,
+        description = "Times every KEM and signature, on both kernel twins, beside classical baselines.",
+        footerHeading = "%nExample:%n",
+        footer = "  qsvpn bench algorithms --quick --signatures 'ML-DSA-*,Ed25519' --out results")
+final class AlgorithmsCommand extends MeasuringCommand {
+    @Override
+    List<Part> parts(Plan plan) {
+        return List.of(new AlgorithmsPart(plan));
+    }
+}

@@ -25,6 +25,8 @@
     <jmh.version>1.37</jmh.version>
     <!-- Modules with a launcher set this to package. -->
     <launcher.phase>none</launcher.phase>
+    <!-- Modules without a public API set this to none. -->
+    <library.phase>package</library.phase>
     <!-- The profile "checks" replaces these two. -->
     <main.lint>-Xlint:none</main.lint>
     <main.plugin>-nowarn</main.plugin>
@@ -118,6 +120,8 @@
           <configuration>
             <archive>
               <manifest>
+                <!-- The default entries name the Java that runs Maven, which would make the jars differ. -->
+                <addDefaultEntries>false</addDefaultEntries>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
             </archive>
@@ -308,6 +312,59 @@
         <main.lint>-Xlint:all,-incubating</main.lint>
         <main.plugin>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.qsvpn -XepOpt:NullAway:JSpecifyMode=true</main.plugin>
       </properties>
+    </profile>
+    <profile>
+      <!-- The libraries' sources and Javadoc jars. -->
+      <id>library-documents</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <phase>${library.phase}</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourcepath>${project.basedir}/src/main/java</sourcepath>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- PublicApiTest asks for a comment on everything; "missing" would also ask for a tag on each parameter. -->
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <notimestamp>true</notimestamp>
+              <use>false</use>
+              <bottom>${project.artifactId} ${project.version}</bottom>
+              <additionalOptions>--no-fonts</additionalOptions>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>${library.phase}</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

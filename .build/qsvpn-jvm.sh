@@ -1,7 +1,5 @@
-# How qsvpn's JVM is started. Sourced by its launcher and by make-aot-caches, which set $root.
-
-target=$root/qsvpn/target
-class_path="$target/qsvpn.jar:$target/lib/*"
+# How qsvpn's JVM is started. Sourced by the checkout's launcher, the packages' launcher and make-aot-caches.
+# They set $jdk, and $app to the folder that holds qsvpn.jar, lib/ and the caches.
 
 # A small young generation stays in the processor's cache and bounds the resident size; the heap still grows on demand.
 jvm_options='-XX:+UseSerialGC -Xms32m -Xmn16m -XX:-UsePerfData --enable-native-access=ALL-UNNAMED'
@@ -14,7 +12,45 @@ jvm_options="$jvm_options -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stde
 
 # Sets $cache and $flavour_options for "scalar" or "vector". The incubator module needs a cache of its own.
 choose_flavour() {
-  cache=$target/$1.aot
+  cache=$app/$1.aot
   flavour_options=
   [ "$1" = scalar ] || flavour_options=--add-modules=jdk.incubator.vector
+}
+
+# Sets $class_path. Java's own wildcard follows the order on the disk, and a cache fits one order only.
+list_jars() {
+  class_path=$app/qsvpn.jar
+  for jar in "$app"/lib/*.jar; do class_path=$class_path:$jar; done
+}
+
+# Only what shakes hands by the hundred gains from the Vector API, which slows the start and prints a warning.
+# A wrong guess costs speed and nothing else.
+gains_from_vectors() {
+  case " $* " in *' --help '* | *' -h '*) return 1 ;; esac
+  case "${1:-} ${2:-}" in
+    'demo '* | 'bench '* | 'tls server' | 'tls proxy' | 'tls time') return 0 ;;
+    '--config '*) config=${2:-} ;;
+    *) config=${1:-} ;;
+  esac
+  case " $* " in *' --server '* | *' --server-bridge '* | *' --mode server '*) return 0 ;; esac
+  [ -f "$config" ] && grep -Eqs '^[[:space:]]*(--)?(server|server-bridge|mode[[:space:]]+server)([[:space:]]|$)' -- "$config"
+}
+
+# The JVM does not always notice that a jar has changed since its cache was made.
+cache_is_fresh() {
+  for jar in "$app/qsvpn.jar" "$app"/lib/*.jar; do
+    [ ! "$jar" -nt "$cache" ] || return 1
+  done
+}
+
+# Becomes qsvpn with these arguments. $launcher is the script that does so.
+start_qsvpn() {
+  # In the C locale, which services get, Java would turn the other letters of names, paths and passwords into "?".
+  case $(locale charmap 2>/dev/null) in '' | ANSI_X3.4-1968) export LC_ALL=C.UTF-8 ;; esac
+  if gains_from_vectors "$@"; then choose_flavour vector; else choose_flavour scalar; fi
+  list_jars
+  set -- "-Dqsvpn.launcher=$launcher" -cp "$class_path" org.qsvpn.cli.main.Main "$@"
+  if [ -r "$cache" ] && cache_is_fresh; then set -- "-XX:AOTCache=$cache" "$@"; fi
+  set -f
+  exec "$jdk/bin/java" $jvm_options $flavour_options ${QSVPN_OPTS:-} "$@"
 }

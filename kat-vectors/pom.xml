@@ -16,6 +16,7 @@
     <!-- Main code stays at release 17, so that the known answers also run on Java 17. -->
     <maven.compiler.testRelease>25</maven.compiler.testRelease>
     <launcher.phase>package</launcher.phase>
+    <library.phase>none</library.phase>
   </properties>
 
   <dependencies>

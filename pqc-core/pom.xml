@@ -63,6 +63,25 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- After compiling, so that only the sources jar sees it. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/main/java-kem</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The other modules' tests share org.qsvpn.testing. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

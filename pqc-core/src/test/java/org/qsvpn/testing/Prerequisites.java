@@ -47,6 +47,11 @@ public final class Prerequisites {
                 .orElseGet(() -> leaveOut(name + " is not installed"));
     }
 
+    /** Returns a file that only a full build makes. */
+    public static Path built(Path file) {
+        return Files.exists(file) ? file.toAbsolutePath() : leaveOut(file + " is made only on Linux, and without -Dquick");
+    }
+
     /** Requires root. */
     public static void root() {
         if (!"root".equals(System.getProperty("user.name"))) {

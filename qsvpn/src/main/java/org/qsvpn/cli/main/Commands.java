@@ -55,17 +55,26 @@ final class Commands {
     private Commands() {}
 
     static int run(String[] arguments) {
-        CommandLine line = new CommandLine(new Commands());
         // picocli takes its time over each command, so it meets only the one that was named.
         List<Class<?>> named = ALL.stream()
                 .filter(command -> arguments.length > 0 && nameOf(command).equals(arguments[0]))
                 .toList();
-        (named.isEmpty() ? ALL : named).forEach(line::addSubcommand);
-        setVersion(line);
-        return line.setExpandAtFiles(false)
+        return lineOf(named.isEmpty() ? ALL : named)
+                .setExpandAtFiles(false)
                 .setParameterExceptionHandler((mistake, _) -> explainUsage(mistake))
                 .setExecutionExceptionHandler((failure, command, _) -> explainFailure(failure, command))
                 .execute(arguments);
+    }
+
+    static CommandLine all() {
+        return lineOf(ALL);
+    }
+
+    private static CommandLine lineOf(List<Class<?>> commands) {
+        CommandLine line = new CommandLine(new Commands());
+        commands.forEach(line::addSubcommand);
+        setVersion(line);
+        return line;
     }
 
     /** A command's name means the command, even beside a file of that name. */

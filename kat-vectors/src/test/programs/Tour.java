@@ -12,7 +12,7 @@ import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.concurrent.FutureTask;
 import javax.net.ssl.SSLContext;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 import org.qsvpn.tls.Credential;
 import org.qsvpn.tls.TlsSettings;
 import org.qsvpn.tls.jsse.PqcTls;

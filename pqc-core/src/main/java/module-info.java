@@ -9,6 +9,7 @@ module org.qsvpn.pqc {
     requires static jdk.management;
 
     exports org.qsvpn.pqc;
+    exports org.qsvpn.pqc.catalog;
     exports org.qsvpn.pqc.falcon;
     exports org.qsvpn.pqc.frodo;
     exports org.qsvpn.pqc.hqc;
@@ -20,6 +21,9 @@ module org.qsvpn.pqc {
     exports org.qsvpn.pqc.internal to
             org.qsvpn.x509,
             org.qsvpn.tls,
+            org.qsvpn.kat;
+    exports org.qsvpn.pqc.internal.table to
+            org.qsvpn.x509,
             org.qsvpn.kat;
     exports org.qsvpn.pqc.internal.der to
             org.qsvpn.x509;

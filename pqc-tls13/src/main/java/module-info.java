@@ -8,6 +8,7 @@ module org.qsvpn.tls {
 
     exports org.qsvpn.tls;
     exports org.qsvpn.tls.jsse;
+    exports org.qsvpn.tls.protocol;
     exports org.qsvpn.tls.psk;
 
     provides java.security.Provider with

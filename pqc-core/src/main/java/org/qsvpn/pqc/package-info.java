@@ -1,2 +1,2 @@
-/** The interfaces that every algorithm implements, secrets, errors, and the look-up of algorithms by name. */
+/** The interfaces that every algorithm implements, secrets and errors. */
 package org.qsvpn.pqc;

@@ -5,11 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.security.NoSuchAlgorithmException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.qsvpn.pqc.internal.AlgorithmTable;
+import org.qsvpn.pqc.catalog.Algorithms;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 import org.qsvpn.pqc.mldsa.MlDsa;
 
 class AlgorithmsTest {
@@ -32,7 +32,7 @@ class AlgorithmsTest {
         "RSA, unknown algorithm RSA"
     })
     void explainsANameThatItRefuses(String name, String explanation) {
-        String message = assertThrows(NoSuchAlgorithmException.class, () -> Algorithms.named(name))
+        String message = assertThrows(IllegalArgumentException.class, () -> Algorithms.named(name))
                 .getMessage();
         assertTrue(message.contains(explanation), message);
     }

@@ -49,7 +49,9 @@ public final class Prerequisites {
 
     /** Returns a file that only a full build makes. */
     public static Path built(Path file) {
-        return Files.exists(file) ? file.toAbsolutePath() : leaveOut(file + " is made only on Linux, and without -Dquick");
+        return Files.exists(file)
+                ? file.toAbsolutePath()
+                : leaveOut(file + " is made only on Linux, and without -Dquick");
     }
 
     /** Requires root. */

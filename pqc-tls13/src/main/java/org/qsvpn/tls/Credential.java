@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.qsvpn.tls.internal.auth.LocalChain;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.Identity;
 import org.qsvpn.x509.keys.PrivateKeyInfo;

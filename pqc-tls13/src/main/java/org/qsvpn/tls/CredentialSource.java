@@ -2,6 +2,8 @@ package org.qsvpn.tls;
 
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** Finds credentials during a handshake. It runs in {@link TlsEngine#work()}, and not for a resumed session. */
 @FunctionalInterface

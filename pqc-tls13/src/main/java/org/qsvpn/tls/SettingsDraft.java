@@ -7,9 +7,16 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.internal.SystemRandom;
+import org.qsvpn.tls.internal.handshake.ClientTicket;
 import org.qsvpn.tls.internal.handshake.Config;
-import org.qsvpn.tls.internal.ticket.ClientTicket;
 import org.qsvpn.tls.internal.ticket.TicketKeys;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PeerVerifier;
+import org.qsvpn.tls.protocol.ProtocolChooser;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Name;
 
 /** Settings while one of them is being changed. A new draft holds the defaults. */

@@ -2,7 +2,7 @@ package org.qsvpn.tls;
 
 import java.time.Instant;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.internal.ticket.ClientTicket;
+import org.qsvpn.tls.internal.handshake.ClientTicket;
 
 /**
  * Lets a client resume a session once, with a fresh key exchange but no certificates. The server takes the client for

@@ -7,13 +7,19 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.client.ClientStart;
 import org.qsvpn.tls.internal.client.Host;
+import org.qsvpn.tls.internal.handshake.ClientTicket;
 import org.qsvpn.tls.internal.handshake.Config;
 import org.qsvpn.tls.internal.handshake.Connection;
+import org.qsvpn.tls.internal.record.RecordSizes;
 import org.qsvpn.tls.internal.server.AwaitClientHello;
-import org.qsvpn.tls.internal.ticket.ClientTicket;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /**
  * One end of a TLS 1.3 connection. It owns no socket, thread or timer: ask {@link #next()} what it needs, and move
@@ -26,43 +32,13 @@ import org.qsvpn.tls.internal.ticket.ClientTicket;
 @SuppressWarnings("exports") // Callers need not read JSpecify.
 public final class TlsEngine implements AutoCloseable {
     /** The most application data in one record. */
-    public static final int MAX_PLAINTEXT_SIZE = 16_384;
+    public static final int MAX_PLAINTEXT_SIZE = RecordSizes.MAX_PLAINTEXT_SIZE;
 
     /** The largest record that a peer may send, with its header. */
-    public static final int MAX_RECORD_SIZE = 5 + MAX_PLAINTEXT_SIZE + 256;
+    public static final int MAX_RECORD_SIZE = RecordSizes.MAX_RECORD_SIZE;
 
     /** What {@link #wrap} adds to application data: header, content type and tag. */
-    public static final int RECORD_OVERHEAD = 5 + 1 + 16;
-
-    /** What an engine needs. Where several apply, the earliest is given. */
-    public enum Next {
-        /** Call {@link TlsEngine#work()}. This lasts until that call returns. */
-        WORK,
-        /** Call {@code wrap}: a handshake record, ticket, KeyUpdate or alert is queued. */
-        SEND,
-        /** The handshake is paused for a call-back's answer; see {@link TlsEngine#awaited()}. */
-        WAIT,
-        /** Call {@code unwrap}: the handshake needs the peer's next record. */
-        RECEIVE,
-        /** Nothing: the handshake is done, and at least one direction is open. */
-        OPEN,
-        /** Nothing, for good: the connection has failed or is closed both ways. */
-        CLOSED
-    }
-
-    /** What became of a call to {@code wrap} or {@code unwrap}. Only OK and CLOSED ever move a buffer. */
-    public enum Status {
-        /** One record was read or written. A protocol record moves no application data. */
-        OK,
-        /** The source holds no whole record ({@code unwrap}), or there is nothing to send ({@code wrap}). */
-        UNDERFLOW,
-        /** The target has too little room for the record. */
-        OVERFLOW,
-        /** The handshake must go on first. */
-        BLOCKED,
-        /** This direction is closed, by this call's close_notify or before. */
-        CLOSED
-    }
+    public static final int RECORD_OVERHEAD = RecordSizes.RECORD_OVERHEAD;
 
     private final Connection connection;
 

@@ -3,6 +3,10 @@ package org.qsvpn.tls;
 import java.util.List;
 import java.util.Optional;
 import org.qsvpn.tls.internal.handshake.Session;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.QuantumSafety;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Certificate;
 
 /** What a finished handshake settled. It is immutable and holds no secret. */

@@ -16,8 +16,15 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.qsvpn.tls.internal.auth.LocalChain;
 import org.qsvpn.tls.internal.handshake.Config;
-import org.qsvpn.tls.internal.message.Texts;
 import org.qsvpn.tls.internal.ticket.TicketKeys;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PeerVerifier;
+import org.qsvpn.tls.protocol.ProtocolChooser;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Name;
 import org.qsvpn.x509.path.PathValidator;
 

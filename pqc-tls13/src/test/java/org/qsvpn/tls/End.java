@@ -12,9 +12,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.stream.Collectors;
-import org.qsvpn.tls.TlsEngine.Next;
-import org.qsvpn.tls.TlsEngine.Status;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** An engine with the buffers around it. A failure is not thrown: the engine keeps it. */
 public final class End {

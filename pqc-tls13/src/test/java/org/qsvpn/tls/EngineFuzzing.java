@@ -9,13 +9,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Writer;
 import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /**
  * Fuzzes one engine with a peer that holds the keys. The input picks a {@link Scenario}, and then edits the messages of

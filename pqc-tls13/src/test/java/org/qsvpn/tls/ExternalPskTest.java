@@ -18,13 +18,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.TlsEngine.Next;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.OfferedKey;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.tls.psk.SharedKeys;
 
 class ExternalPskTest {

@@ -10,6 +10,7 @@ import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.ServerHello;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** Edits hellos and EncryptedExtensions on their way through a {@link Relay}. */
 final class Hellos {

@@ -17,8 +17,13 @@ import javax.net.ssl.SSLParameters;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.QuantumSafety;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The engine against the JDK's own TLS, which is classical, in both roles. {@code side} is ours. */
 class JdkPeerTest {
@@ -69,7 +74,7 @@ class JdkPeerTest {
         jdk.closeOutbound();
         theirs.run();
         assertEquals(text + "after half-close", ours.text());
-        assertEquals(TlsEngine.Next.CLOSED, ours.engine.next());
+        assertEquals(Next.CLOSED, ours.engine.next());
         assertEquals(Optional.empty(), ours.engine.failure());
     }
 

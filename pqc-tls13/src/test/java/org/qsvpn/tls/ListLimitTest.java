@@ -9,7 +9,6 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.CertificateWishes;
 import org.qsvpn.tls.internal.message.ExtensionType;
@@ -17,6 +16,9 @@ import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.Writer;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Name;
 
 /** A hello of many tiny items must not cost a server many times its size in memory. */

@@ -4,11 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.qsvpn.tls.NamedGroup.MLKEM1024;
-import static org.qsvpn.tls.NamedGroup.MLKEM768;
-import static org.qsvpn.tls.NamedGroup.X25519;
-import static org.qsvpn.tls.NamedGroup.X25519MLKEM768;
 import static org.qsvpn.tls.Pair.assertSays;
+import static org.qsvpn.tls.protocol.NamedGroup.MLKEM1024;
+import static org.qsvpn.tls.protocol.NamedGroup.MLKEM768;
+import static org.qsvpn.tls.protocol.NamedGroup.X25519;
+import static org.qsvpn.tls.protocol.NamedGroup.X25519MLKEM768;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,12 +22,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.KeyShare;
 import org.qsvpn.tls.internal.message.ServerHello;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.QuantumSafety;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 class NegotiationTest {
     private final TlsSettings client = TestPki.usual().clientSettings();
@@ -55,7 +61,7 @@ class NegotiationTest {
                 .client
                 .session();
         assertEquals(group, session.group());
-        boolean hasKem = group.name().contains("MLKEM");
+        boolean hasKem = group.name().matches(".*(MLKEM|FRODO|HQC|SNTRUP).*");
         assertEquals(hasKem ? QuantumSafety.FULL : QuantumSafety.CLASSICAL, session.quantumSafety());
         assertEquals(group, NamedGroup.named(group.standardName().toLowerCase(Locale.ROOT)));
     }

@@ -25,7 +25,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.QuantumSafety;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Identity;
 
 /** The engine against OpenSSL 4, in both roles, on loopback. */
@@ -111,7 +116,7 @@ class OpenSslIT {
     @ParameterizedTest
     @MethodSource("schemes")
     void mutualAuthentication(Role role, SignatureScheme scheme) throws Exception {
-        pki = TestPki.of(scheme.keyType().name());
+        pki = TestPki.of(scheme.keyType().standardName());
         TlsSettings settings =
                 settings(role).withClientAuth(ClientAuth.REQUIRED).withSignatureSchemes(List.of(scheme));
         TlsSession session = connect(role, settings, role == Role.CLIENT ? "-Verify 3" : "", this::exchange);

@@ -13,9 +13,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.qsvpn.tls.TlsEngine.Next;
-import org.qsvpn.tls.TlsEngine.Status;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Identity;
 
 class PausingTest {

@@ -23,6 +23,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.qsvpn.tls.protocol.NamedGroup;
 
 /**
  * Follows a key file's secret to the handshake traffic secrets, by hand from RFC 9258 and RFC 9846 with the JDK's HMAC and

@@ -30,14 +30,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.testing.SeededRandom;
-import org.qsvpn.tls.TlsEngine.Next;
-import org.qsvpn.tls.TlsEngine.Status;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.record.RecordWriter;
 import org.qsvpn.tls.internal.schedule.TrafficSecret;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** An open connection: buffers, key updates, closing, and damaged or endless records. */
 class RecordTest {

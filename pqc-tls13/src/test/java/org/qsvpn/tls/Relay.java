@@ -17,6 +17,8 @@ import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Writer;
 import org.qsvpn.tls.internal.schedule.TrafficSecret;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.TlsException;
 
 /**
  * One direction between two engines under test, in which messages can be edited in the clear. It opens records with the

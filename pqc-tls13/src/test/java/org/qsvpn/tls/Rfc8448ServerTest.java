@@ -11,9 +11,10 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.qsvpn.tls.TlsEngine.Next;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.HandshakeType;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.Next;
 
 /**
  * Plays RFC 8448's clients to our server. Its EncryptedExtensions differ from ours, so the comparison ends with

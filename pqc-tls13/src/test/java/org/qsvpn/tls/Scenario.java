@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.qsvpn.testing.SeededRandom;
-import org.qsvpn.tls.TlsEngine.Next;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** The shapes of a handshake, which between them pass through every state. They are small, since tests run many. */
 enum Scenario {

@@ -8,8 +8,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.CodePoints;
+import org.qsvpn.tls.protocol.QuantumSafety;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.keys.KeyType;
 
 class SignatureSchemeTest {

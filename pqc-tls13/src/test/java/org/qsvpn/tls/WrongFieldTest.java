@@ -27,7 +27,6 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.CertificateMessage;
 import org.qsvpn.tls.internal.message.CertificateWishes;
@@ -41,6 +40,10 @@ import org.qsvpn.tls.internal.message.NewSessionTicket;
 import org.qsvpn.tls.internal.message.ServerHello;
 import org.qsvpn.tls.internal.message.Writer;
 import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** Well-framed messages with one wrong field: each gets its alert, and words that name the cause. */
 class WrongFieldTest {

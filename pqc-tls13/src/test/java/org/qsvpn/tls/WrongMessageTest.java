@@ -15,10 +15,11 @@ import java.util.OptionalInt;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Writer;
 import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** In every state of both engines: every other message, and the right one cut short, padded, oversized or left out. */
 class WrongMessageTest {

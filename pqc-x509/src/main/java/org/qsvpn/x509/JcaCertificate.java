@@ -123,7 +123,7 @@ final class JcaCertificate extends X509Certificate {
         try {
             return getSigAlgOID().equals(Oids.RSA_PSS)
                     ? "RSASSA-PSS"
-                    : certificate.signatureScheme().name();
+                    : certificate.signatureScheme().standardName();
         } catch (EncodingException e) {
             return getSigAlgOID();
         }

@@ -212,7 +212,7 @@ class ForeignFilesTest {
     }
 
     private static void assertEachHalfIsNeeded(PublicKeyInfo key, byte[] message, byte[] signature) {
-        String set = key.type().name().substring("MLDSA".length(), "MLDSA44".length());
+        String set = key.type().standardName().substring("MLDSA".length(), "MLDSA44".length());
         int split = set.equals("44") ? 2420 : set.equals("65") ? 3309 : 4627;
         byte[] zeroFirst = signature.clone();
         Arrays.fill(zeroFirst, 0, split, (byte) 0);

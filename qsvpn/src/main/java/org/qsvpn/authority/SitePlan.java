@@ -6,7 +6,7 @@ import org.qsvpn.config.Protocol;
 import org.qsvpn.log.Text;
 import org.qsvpn.net.IpAddress;
 import org.qsvpn.net.IpPrefix;
-import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.keys.KeyType;
 
 /**

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.demo.SiteKeys;
 import org.qsvpn.log.Text;
-import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.keys.KeyType;
 import org.qsvpn.x509.keys.PrivateKeyInfo;
 
@@ -24,7 +24,7 @@ public final class KeyKind {
             .flatMap(type -> type.equals(KeyType.RSA)
                     ? Stream.of(2048, 3072)
                             .map(bits -> new KeyKind("RSA-" + bits, type, () -> PrivateKeyInfo.generateRsa(bits)))
-                    : Stream.of(new KeyKind(type.name(), type, type::generate)))
+                    : Stream.of(new KeyKind(type.standardName(), type, type::generate)))
             .toList();
 
     private final String name;

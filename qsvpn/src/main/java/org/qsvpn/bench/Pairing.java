@@ -3,7 +3,7 @@ package org.qsvpn.bench;
 import java.util.List;
 import java.util.stream.Stream;
 import org.qsvpn.bench.table.Row;
-import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.protocol.NamedGroup;
 
 /** The algorithms of one handshake. The constants are those that the report's findings compare. */
 public record Pairing(NamedGroup group, KeyKind signature) {

@@ -2,7 +2,7 @@ package org.qsvpn.bench;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.protocol.NamedGroup;
 
 /** What the user asked for. The filter for KEMs also chooses TLS groups. */
 public record Plan(boolean quick, Filter kems, Filter signatures) {

@@ -30,7 +30,10 @@ public final class ConfigException extends Exception {
     }
 
     public Note firstRefusal() {
-        return notes.stream().filter(note -> note.kind() == Note.Kind.REFUSED).findFirst().orElseThrow();
+        return notes.stream()
+                .filter(note -> note.kind() == Note.Kind.REFUSED)
+                .findFirst()
+                .orElseThrow();
     }
 
     public List<Note> notes() {

@@ -1,8 +1,8 @@
 package org.qsvpn.control;
 
 import java.util.Optional;
-import org.qsvpn.tls.PeerOffer;
 import org.qsvpn.tls.TlsSession;
+import org.qsvpn.tls.protocol.PeerOffer;
 import org.qsvpn.wire.KeyMessage;
 
 /** What a session reports to its owner. */

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.TlsException;
 import org.qsvpn.wire.ControlText;
 import org.qsvpn.wire.KeyMessage;
 import org.qsvpn.wire.LegacyKeys;

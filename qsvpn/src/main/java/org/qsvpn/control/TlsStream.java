@@ -5,7 +5,9 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** Runs a TLS engine over a byte stream, a whole application record at a time. It holds no buffer while idle. */
 final class TlsStream {
@@ -41,8 +43,8 @@ final class TlsStream {
     /** Does all that the input allows, up to the next application record, which the caller wipes. */
     byte @Nullable [] read() throws TlsException {
         while (true) {
-            TlsEngine.Next next = engine.next();
-            if (next == TlsEngine.Next.WAIT) {
+            Next next = engine.next();
+            if (next == Next.WAIT) {
                 if (!waiting) {
                     waiting = true;
                     engine.awaited().thenRun(wake);
@@ -50,14 +52,14 @@ final class TlsStream {
                 return null;
             }
             waiting = false;
-            if (next == TlsEngine.Next.WORK) {
+            if (next == Next.WORK) {
                 engine.work();
-            } else if (next == TlsEngine.Next.SEND) {
+            } else if (next == Next.SEND) {
                 sendQueued();
             } else {
                 ByteBuffer plain = ByteBuffer.allocate(input.remaining());
-                TlsEngine.Status status = engine.unwrap(input, plain);
-                if (status == TlsEngine.Status.CLOSED) {
+                Status status = engine.unwrap(input, plain);
+                if (status == Status.CLOSED) {
                     throw new TlsException(TlsException.Reason.TRUNCATED, "the peer closed TLS");
                 }
                 if (!input.hasRemaining()) {
@@ -68,7 +70,7 @@ final class TlsStream {
                     Arrays.fill(plain.array(), (byte) 0);
                     return record;
                 }
-                if (status != TlsEngine.Status.OK) {
+                if (status != Status.OK) {
                     return null;
                 }
             }
@@ -80,18 +82,18 @@ final class TlsStream {
         sendQueued();
         ByteBuffer plain = ByteBuffer.wrap(record);
         ByteBuffer wire = ByteBuffer.allocate(TlsEngine.MAX_RECORD_SIZE);
-        while (plain.hasRemaining() && engine.wrap(plain, wire.clear()) == TlsEngine.Status.OK) {
+        while (plain.hasRemaining() && engine.wrap(plain, wire.clear()) == Status.OK) {
             output.accept(Arrays.copyOf(wire.array(), wire.position()));
         }
     }
 
     /** Sends the engine's own records, which after a failure is the alert. */
     void sendQueued() throws TlsException {
-        if (engine.next() != TlsEngine.Next.SEND) {
+        if (engine.next() != Next.SEND) {
             return;
         }
         ByteBuffer wire = ByteBuffer.allocate(TlsEngine.MAX_RECORD_SIZE);
-        while (engine.next() == TlsEngine.Next.SEND) {
+        while (engine.next() == Next.SEND) {
             engine.wrap(ByteBuffer.allocate(0), wire.clear());
             output.accept(Arrays.copyOf(wire.array(), wire.position()));
         }

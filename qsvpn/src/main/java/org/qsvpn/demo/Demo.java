@@ -15,7 +15,7 @@ import org.qsvpn.log.Log;
 import org.qsvpn.peer.Security;
 import org.qsvpn.peer.client.Tunnel;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 import org.qsvpn.pqc.mldsa.MlDsa;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.keys.KeyType;

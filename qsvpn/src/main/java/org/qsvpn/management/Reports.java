@@ -1,10 +1,10 @@
 package org.qsvpn.management;
 
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import org.qsvpn.config.Config;

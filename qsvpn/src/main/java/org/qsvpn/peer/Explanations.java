@@ -1,13 +1,12 @@
 package org.qsvpn.peer;
 
-import java.util.stream.Stream;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.qsvpn.control.Event;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** Says why a handshake failed, and what an operator can do about it. */
 public final class Explanations {

@@ -1,8 +1,8 @@
 package org.qsvpn.peer;
 
 import java.util.Optional;
-import org.qsvpn.tls.QuantumSafety;
 import org.qsvpn.tls.TlsSession;
+import org.qsvpn.tls.protocol.QuantumSafety;
 import org.qsvpn.wire.DataCipher;
 
 /**
@@ -11,9 +11,10 @@ import org.qsvpn.wire.DataCipher;
  * @param signature the peer's, or "none" if it has no certificate
  * @param psk the name of the external pre-shared key
  */
-public record Security(String group, String signature, QuantumSafety level, String tlsSuite, DataCipher cipher, Optional<String> psk) {
+public record Security(
+        String group, String signature, QuantumSafety level, String tlsSuite, DataCipher cipher, Optional<String> psk) {
     public static Security of(TlsSession tls, DataCipher cipher) {
-        String signature = tls.peerScheme().map(s -> s.keyType().name()).orElse("none");
+        String signature = tls.peerScheme().map(s -> s.keyType().standardName()).orElse("none");
         return new Security(
                 tls.group().standardName(),
                 signature,
@@ -25,6 +26,7 @@ public record Security(String group, String signature, QuantumSafety level, Stri
 
     /** Returns a phrase for the log. */
     public String summary() {
-        return level + " (" + group + ", " + signature + ", " + cipher.wireName() + (psk.isPresent() ? ", pre-shared key)" : ")");
+        return level + " (" + group + ", " + signature + ", " + cipher.wireName()
+                + (psk.isPresent() ? ", pre-shared key)" : ")");
     }
 }

@@ -3,8 +3,8 @@ package org.qsvpn.proxy;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.qsvpn.log.Text;
-import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.TlsSession;
+import org.qsvpn.tls.protocol.SignatureScheme;
 
 /** What a handshake settled, in words that are safe for a terminal. */
 public final class SessionFacts {
@@ -40,6 +40,6 @@ public final class SessionFacts {
     }
 
     private static String describe(SignatureScheme scheme) {
-        return scheme.keyType().name() + " (" + scheme + ")";
+        return scheme.keyType().standardName() + " (" + scheme + ")";
     }
 }

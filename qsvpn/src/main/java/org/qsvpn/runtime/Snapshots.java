@@ -20,7 +20,7 @@ import org.qsvpn.peer.client.Failure;
 import org.qsvpn.peer.client.Tunnel;
 import org.qsvpn.peer.server.ClientInfo;
 import org.qsvpn.peer.server.ServerStatus;
-import org.qsvpn.tls.QuantumSafety;
+import org.qsvpn.tls.protocol.QuantumSafety;
 import org.qsvpn.wire.Drop;
 
 /** Puts what the engines know into the terms of status files and the management interface. */
@@ -57,7 +57,8 @@ final class Snapshots {
                 security.cipher().wireName(),
                 security.group(),
                 security.signature(),
-                label(security.level()) , security.psk());
+                label(security.level()),
+                security.psk());
     }
 
     static Snapshot of(ClientStatus status) {
@@ -86,7 +87,8 @@ final class Snapshots {
                 security.cipher().wireName(),
                 security.group(),
                 security.signature(),
-                label(security.level()) , security.psk());
+                label(security.level()),
+                security.psk());
     }
 
     private static String label(QuantumSafety level) {

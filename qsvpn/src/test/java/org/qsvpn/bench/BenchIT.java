@@ -39,7 +39,9 @@ class BenchIT extends InLab {
     @Test
     void twoMachinesStepThroughTheMatrixTogether() throws IOException {
         String address = Lab.SERVER_ADDRESS + ":4433";
-        Daemon server = lab.server().spawn((BENCH + "handshakes --listen " + address).split(" ")).awaitLog("Listening");
+        Daemon server = lab.server()
+                .spawn((BENCH + "handshakes --listen " + address).split(" "))
+                .awaitLog("Listening");
         lab.client().run(BENCH + "handshakes --connect " + address + ONE_PAIR);
         assertEquals(0, server.awaitExit());
         Rows rows = rows(Sheet.HANDSHAKES).where("transport", "remote");

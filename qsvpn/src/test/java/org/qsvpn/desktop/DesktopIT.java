@@ -24,10 +24,17 @@ class DesktopIT extends InLab {
     void aUserImportsSignsInConnectsAndLeavesNothingBehind() throws IOException {
         Site site = new Site(lab);
         lab.script("check", "#!/bin/sh\n[ \"$password\" = 'open \"sesame\"' ]\n");
-        site.server(QSVPN, "script-security 3", "auth-user-pass-verify check via-env", "push 'route 198.51.100.0 255.255.255.0'");
+        site.server(
+                QSVPN,
+                "script-security 3",
+                "auth-user-pass-verify check via-env",
+                "push 'route 198.51.100.0 255.255.255.0'");
         lab.script("evil", "#!/bin/sh\necho ran >ran\n");
         lab.write("broken.ovpn", "<html>");
-        lab.write("Office.ovpn", String.join("\n", Site.clientLines("remote 192.0.2.9", "auth-user-pass", "script-security 2", "up evil")));
+        lab.write(
+                "Office.ovpn",
+                String.join(
+                        "\n", Site.clientLines("remote 192.0.2.9", "auth-user-pass", "script-security 2", "up evil")));
         String before = lab.client().networkState();
 
         Daemon window = operate("""
@@ -133,20 +140,21 @@ class DesktopIT extends InLab {
 
     private Daemon operate(String script) {
         lab.write("script", script);
-        return lab.client().spawn(
-                "env",
-                "XDG_CONFIG_HOME=" + lab.folder().resolve("settings"),
-                Prerequisites.program("xvfb-run").toString(),
-                // Two labs must not pick the same display.
-                "--server-num=" + (100 + Math.floorMod(lab.folder().hashCode(), 20_000)),
-                "--auto-servernum",
-                "--server-args=-screen 0 1024x768x24",
-                Processes.java().toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Dqsvpn.launcher=" + QSVPN.path(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                WindowUser.class.getName(),
-                "script");
+        return lab.client()
+                .spawn(
+                        "env",
+                        "XDG_CONFIG_HOME=" + lab.folder().resolve("settings"),
+                        Prerequisites.program("xvfb-run").toString(),
+                        // Two labs must not pick the same display.
+                        "--server-num=" + (100 + Math.floorMod(lab.folder().hashCode(), 20_000)),
+                        "--auto-servernum",
+                        "--server-args=-screen 0 1024x768x24",
+                        Processes.java().toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-Dqsvpn.launcher=" + QSVPN.path(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        WindowUser.class.getName(),
+                        "script");
     }
 }

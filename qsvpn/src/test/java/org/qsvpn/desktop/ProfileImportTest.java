@@ -29,7 +29,8 @@ import org.qsvpn.proxy.Site;
 import org.qsvpn.x509.Identity;
 
 class ProfileImportTest {
-    private static final String BASE = "client\ndev tun7\nremote vpn.example.org 443 tcp\nca ca.pem\ncert alice.der\nkey alice.key\n";
+    private static final String BASE =
+            "client\ndev tun7\nremote vpn.example.org 443 tcp\nca ca.pem\ncert alice.der\nkey alice.key\n";
 
     @TempDir
     Path folder;
@@ -51,8 +52,8 @@ class ProfileImportTest {
 
     @Test
     void filesAreInlinedAndScriptsLeftOut() throws Exception {
-        Importer.Imported imported =
-                importing("script-security 2;up /bin/evil;log /etc/passwd;auth-user-pass private.txt;verify-x509-name 'a \"b\" \\c'");
+        Importer.Imported imported = importing(
+                "script-security 2;up /bin/evil;log /etc/passwd;auth-user-pass private.txt;verify-x509-name 'a \"b\" \\c'");
         assertEquals(List.of("up", "log"), imported.leftOut());
         Profile profile = Profile.parse(imported.profile().text());
         assertEquals(List.of(alice.certificate()), profile.ownCertificates());
@@ -113,7 +114,9 @@ class ProfileImportTest {
             })
     void nothingOffTheAllowListParses(String line) throws Exception {
         String text = importing("").profile().text() + line + "\n";
-        assertTrue(assertThrows(ConfigException.class, () -> Profile.parse(text)).getMessage().contains("not allowed"));
+        assertTrue(assertThrows(ConfigException.class, () -> Profile.parse(text))
+                .getMessage()
+                .contains("not allowed"));
     }
 
     @Test
@@ -122,7 +125,8 @@ class ProfileImportTest {
         for (Directive row : DirectiveTable.rows()) {
             if (row.arguments().matches(".*(FILE|FOLDER|COMMAND|MODULE).*")) {
                 for (String name : row.names()) {
-                    String message = assertThrows(ConfigException.class, () -> Profile.parse(text + name + " /etc/shadow\n"))
+                    String message = assertThrows(
+                                    ConfigException.class, () -> Profile.parse(text + name + " /etc/shadow\n"))
                             .getMessage();
                     assertTrue(message.contains("not allowed"), message);
                 }
@@ -134,7 +138,9 @@ class ProfileImportTest {
     @ValueSource(strings = {"", "<connection>;remote old.example.org 1 tcp;</connection>"})
     void theFirstServerCanBeChangedAndKeepsItsProtocol(String more) throws Exception {
         Profile changed = importing(more).profile().withServer("192.0.2.7", 8443);
-        assertEquals("192.0.2.7 8443", changed.server().host() + " " + changed.server().port());
+        assertEquals(
+                "192.0.2.7 8443",
+                changed.server().host() + " " + changed.server().port());
         assertTrue(changed.text().contains("remote 192.0.2.7 8443 tcp\n"));
         assertThrows(ConfigException.class, () -> changed.withServer("a\nup /bin/evil", 1));
     }
@@ -148,6 +154,7 @@ class ProfileImportTest {
         assertEquals(List.of("_html_b", "_html_b (2)"), store.names());
         assertEquals(profile.text(), store.read("_html_b").text());
         assertEquals(
-                "rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve("store/_html_b.ovpn"))));
+                "rw-------",
+                PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve("store/_html_b.ovpn"))));
     }
 }

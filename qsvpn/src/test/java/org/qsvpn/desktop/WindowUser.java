@@ -35,7 +35,10 @@ public final class WindowUser {
                 System.out.println("did " + step);
             }
         } catch (Exception | AssertionError e) {
-            System.out.println(e + " while showing " + onSwing(() -> all().map(WindowUser::text).filter(text -> !text.isEmpty()).toList()));
+            System.out.println(e + " while showing "
+                    + onSwing(() -> all().map(WindowUser::text)
+                            .filter(text -> !text.isEmpty())
+                            .toList()));
             System.exit(1);
         }
     }
@@ -44,7 +47,9 @@ public final class WindowUser {
         switch (verb) {
             case "see" -> find(part -> text(part).contains(what));
             case "press" -> {
-                Component button = find(part -> part instanceof AbstractButton && part.isEnabled() && text(part).startsWith(what));
+                Component button = find(part -> part instanceof AbstractButton
+                        && part.isEnabled()
+                        && text(part).startsWith(what));
                 SwingUtilities.invokeLater(((AbstractButton) button)::doClick);
             }
             case "type" -> {
@@ -64,11 +69,13 @@ public final class WindowUser {
                 Robot robot = new Robot();
                 robot.waitForIdle();
                 robot.delay(300);
-                ImageIO.write(robot.createScreenCapture(find(Window.class::isInstance).getBounds()), "png", new File(what));
+                ImageIO.write(
+                        robot.createScreenCapture(find(Window.class::isInstance).getBounds()), "png", new File(what));
             }
             case "close" -> {
                 Window window = (Window) find(Window.class::isInstance);
-                SwingUtilities.invokeLater(() -> window.dispatchEvent(new WindowEvent(window, WindowEvent.WINDOW_CLOSING)));
+                SwingUtilities.invokeLater(
+                        () -> window.dispatchEvent(new WindowEvent(window, WindowEvent.WINDOW_CLOSING)));
             }
             default -> throw new AssertionError(verb);
         }

@@ -37,7 +37,8 @@ public final class FakeVpn implements Managed {
                 "AES-256-GCM",
                 "X25519MLKEM768",
                 "rsa_pss_rsae_sha256",
-                "key exchange only", Optional.empty());
+                "key exchange only",
+                Optional.empty());
         return new Snapshot(
                 List.of(peer),
                 List.of(new RouteStatus("10.8.0.2", name, ADDRESS, SINCE)),

@@ -7,9 +7,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.QuantumSafety;
-import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.QuantumSafety;
+import org.qsvpn.tls.protocol.SignatureScheme;
 
 /** The groups and certificate algorithms of TLS, inside the VPN. {@code -DallKeys=true} adds the slow ones. */
 class AlgorithmsTest {
@@ -29,7 +29,7 @@ class AlgorithmsTest {
     static Stream<String> keyTypes() {
         return Boolean.getBoolean("allKeys")
                 ? Stream.of(SignatureScheme.values())
-                        .map(scheme -> scheme.keyType().name())
+                        .map(scheme -> scheme.keyType().standardName())
                         .distinct()
                 : Stream.of(
                         "ML-DSA-44",

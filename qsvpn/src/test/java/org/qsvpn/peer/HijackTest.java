@@ -18,7 +18,9 @@ import org.qsvpn.config.read.ConfigReader;
 import org.qsvpn.peer.World.Datagram;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
 import org.qsvpn.wire.BadPacketException;
 import org.qsvpn.wire.ControlPacket;
 import org.qsvpn.wire.ControlText;
@@ -74,9 +76,9 @@ class HijackTest {
     private void converse() throws TlsException, BadPacketException {
         ByteBuffer input = ByteBuffer.allocate(0);
         while (true) {
-            if (tls.next() == TlsEngine.Next.WORK) {
+            if (tls.next() == Next.WORK) {
                 tls.work();
-            } else if (tls.next() == TlsEngine.Next.SEND) {
+            } else if (tls.next() == Next.SEND) {
                 write(new byte[0]);
             } else {
                 ByteBuffer more = ByteBuffer.allocate(1 << 16).put(input);
@@ -91,7 +93,7 @@ class HijackTest {
                 }
                 input = more.flip();
                 ByteBuffer plain = ByteBuffer.allocate(1 << 16);
-                if (tls.unwrap(input, plain) != TlsEngine.Status.OK) {
+                if (tls.unwrap(input, plain) != Status.OK) {
                     return;
                 }
                 heard.add(new String(plain.array(), 0, plain.position(), UTF_8));

@@ -27,7 +27,9 @@ class PreSharedKeyTest {
         world.run(7);
         client.assertTalksTo(server);
         assertEquals(List.of(), client.failures);
-        assertEquals(Optional.of("site"), server.status().clients().getFirst().security().psk());
+        assertEquals(
+                Optional.of("site"),
+                server.status().clients().getFirst().security().psk());
     }
 
     @ParameterizedTest

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.qsvpn.peer.Pki.Wrap;
 import org.qsvpn.peer.client.Failure;
 import org.qsvpn.peer.client.Failure.Advice;
-import org.qsvpn.tls.QuantumSafety;
+import org.qsvpn.tls.protocol.QuantumSafety;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.KeyUsage;
 

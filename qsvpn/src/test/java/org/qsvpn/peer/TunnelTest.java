@@ -1,12 +1,12 @@
 package org.qsvpn.peer;
 
-import java.util.Optional;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,7 +21,7 @@ import org.qsvpn.peer.World.Datagram;
 import org.qsvpn.peer.client.Failure;
 import org.qsvpn.peer.client.Failure.Advice;
 import org.qsvpn.peer.server.ClientInfo;
-import org.qsvpn.tls.QuantumSafety;
+import org.qsvpn.tls.protocol.QuantumSafety;
 import org.qsvpn.wire.DataCipher;
 import org.qsvpn.wire.Opcode;
 
@@ -35,7 +35,12 @@ class TunnelTest {
         ClientNode client = world.connect("alice");
         client.assertTalksTo(server);
         Security expected = new Security(
-                "X25519MLKEM768", "ML-DSA-65", QuantumSafety.FULL, "TLS_AES_256_GCM_SHA384", DataCipher.AES_256_GCM, Optional.empty());
+                "X25519MLKEM768",
+                "ML-DSA-65",
+                QuantumSafety.FULL,
+                "TLS_AES_256_GCM_SHA384",
+                DataCipher.AES_256_GCM,
+                Optional.empty());
         ClientInfo seen = server.status().clients().getFirst();
         assertEquals(expected, client.tunnel().security());
         assertEquals(expected, seen.security());

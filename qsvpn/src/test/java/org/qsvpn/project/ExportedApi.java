@@ -54,12 +54,21 @@ final class ExportedApi {
     }
 
     private static String jspecify() throws Exception {
-        return Path.of(Nullable.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+        return Path.of(Nullable.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI())
+                .toString();
     }
 
     /** One sorted line for each type and member. */
     List<String> signatures(Library library) {
-        return exported(library).filter(element -> !(element instanceof PackageElement)).map(this::signature).sorted().toList();
+        return exported(library)
+                .filter(element -> !(element instanceof PackageElement))
+                .map(this::signature)
+                .sorted()
+                .toList();
     }
 
     /** What has no Javadoc of its own and inherits none. */
@@ -72,7 +81,9 @@ final class ExportedApi {
 
     /** Types from internal packages, where a caller would meet them. */
     List<String> leaks(Library library) {
-        return signatures(library).stream().filter(line -> line.contains(".internal.")).toList();
+        return signatures(library).stream()
+                .filter(line -> line.contains(".internal."))
+                .toList();
     }
 
     private Stream<Element> exported(Library library) {
@@ -85,7 +96,9 @@ final class ExportedApi {
     private static Stream<Element> withVisibleMembers(Element element) {
         return Stream.concat(
                 Stream.of(element),
-                element.getEnclosedElements().stream().filter(ExportedApi::isVisible).flatMap(ExportedApi::withVisibleMembers));
+                element.getEnclosedElements().stream()
+                        .filter(ExportedApi::isVisible)
+                        .flatMap(ExportedApi::withVisibleMembers));
     }
 
     private static boolean isVisible(Element element) {
@@ -104,28 +117,45 @@ final class ExportedApi {
         return method.getAnnotation(Override.class) != null
                 || elements.isCanonicalConstructor(method)
                 || elements.recordComponentFor(method) != null
-                || (owner.getKind() == ElementKind.RECORD && List.of("equals", "hashCode", "toString").contains(name))
-                || (owner.getKind() == ElementKind.ENUM && List.of("values", "valueOf").contains(name));
+                || (owner.getKind() == ElementKind.RECORD
+                        && List.of("equals", "hashCode", "toString").contains(name))
+                || (owner.getKind() == ElementKind.ENUM
+                        && List.of("values", "valueOf").contains(name));
     }
 
     private String signature(Element element) {
-        String modifiers = joined("", element.getModifiers().stream().filter(modifier -> modifier != Modifier.SYNCHRONIZED).toList(), " ", " ");
+        String modifiers = joined(
+                "",
+                element.getModifiers().stream()
+                        .filter(modifier -> modifier != Modifier.SYNCHRONIZED)
+                        .toList(),
+                " ",
+                " ");
         String generics = element instanceof Parameterizable generic
-                ? joined("<", generic.getTypeParameters().stream().map(p -> p + joined(" extends ", p.getBounds(), " & ", "")).toList(), ", ", "> ")
+                ? joined(
+                        "<",
+                        generic.getTypeParameters().stream()
+                                .map(p -> p + joined(" extends ", p.getBounds(), " & ", ""))
+                                .toList(),
+                        ", ",
+                        "> ")
                 : "";
         String line = switch (element) {
             case TypeElement type ->
                 type + " " + generics + ": " + modifiers + type.getKind() + " extends " + type.getSuperclass()
                         + joined(" implements ", type.getInterfaces(), ", ", "");
             case ExecutableElement method ->
-                method.getEnclosingElement() + "#" + withoutGenerics(method) + " : " + modifiers + generics + method.getReturnType()
-                        + joined(" throws ", method.getThrownTypes(), ", ", "");
+                method.getEnclosingElement() + "#" + withoutGenerics(method) + " : " + modifiers + generics
+                        + method.getReturnType() + joined(" throws ", method.getThrownTypes(), ", ", "");
             case VariableElement field ->
                 field.getEnclosingElement() + "#" + field + " : " + modifiers + field.asType()
-                        + (field.getConstantValue() == null ? "" : " = " + elements.getConstantExpression(field.getConstantValue()));
+                        + (field.getConstantValue() == null
+                                ? ""
+                                : " = " + elements.getConstantExpression(field.getConstantValue()));
             default -> throw new IllegalArgumentException(element.getKind() + " " + element);
         };
-        return line.replaceAll("java\\.lang\\.|org\\.jspecify\\.annotations\\.", "").replaceAll(" extends (none|Object)\\b", "");
+        return line.replaceAll("java\\.lang\\.|org\\.jspecify\\.annotations\\.", "")
+                .replaceAll(" extends (none|Object)\\b", "");
     }
 
     private static String withoutGenerics(ExecutableElement method) {
@@ -133,6 +163,8 @@ final class ExportedApi {
     }
 
     private static String joined(String before, List<?> items, String between, String after) {
-        return items.isEmpty() ? "" : items.stream().map(Object::toString).collect(Collectors.joining(between, before, after));
+        return items.isEmpty()
+                ? ""
+                : items.stream().map(Object::toString).collect(Collectors.joining(between, before, after));
     }
 }

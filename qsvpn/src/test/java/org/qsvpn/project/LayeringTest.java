@@ -38,13 +38,18 @@ class LayeringTest {
     }
 
     static List<String> inCycles(Map<String, Set<String>> uses) {
-        return uses.keySet().stream().filter(name -> reached(uses, name).contains(name)).sorted().toList();
+        return uses.keySet().stream()
+                .filter(name -> reached(uses, name).contains(name))
+                .sorted()
+                .toList();
     }
 
     private static Set<String> reached(Map<String, Set<String>> uses, String start) {
         Set<String> reached = new TreeSet<>();
         for (Deque<String> next = new ArrayDeque<>(List.of(start)); !next.isEmpty(); ) {
-            uses.getOrDefault(next.poll(), Set.of()).stream().filter(reached::add).forEach(next::add);
+            uses.getOrDefault(next.poll(), Set.of()).stream()
+                    .filter(reached::add)
+                    .forEach(next::add);
         }
         return reached;
     }

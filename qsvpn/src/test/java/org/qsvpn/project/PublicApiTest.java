@@ -31,8 +31,8 @@ class PublicApiTest {
         List<String> listed = Files.readAllLines(list);
         assertTrue(listed.equals(actual), () -> """
                 The API of %1$s has changed. What a release had must stay.
-                %2$s%3$sIf this is planned, run: cp qsvpn/target/%1$s-api.txt %1$s/api.txt"""
-                .formatted(library.artifact, onlyIn(listed, actual, "removed: "), onlyIn(actual, listed, "added: ")));
+                %2$s%3$sIf this is planned, run: cp qsvpn/target/%1$s-api.txt %1$s/api.txt""".formatted(
+                        library.artifact, onlyIn(listed, actual, "removed: "), onlyIn(actual, listed, "added: ")));
     }
 
     @ParameterizedTest
@@ -48,6 +48,9 @@ class PublicApiTest {
     }
 
     private static String onlyIn(List<String> these, List<String> others, String label) {
-        return these.stream().filter(line -> !others.contains(line)).map(line -> label + line + "\n").collect(Collectors.joining());
+        return these.stream()
+                .filter(line -> !others.contains(line))
+                .map(line -> label + line + "\n")
+                .collect(Collectors.joining());
     }
 }

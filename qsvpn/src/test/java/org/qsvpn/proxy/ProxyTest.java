@@ -33,10 +33,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.qsvpn.log.Log;
-import org.qsvpn.tls.ClientAuth;
 import org.qsvpn.tls.Credential;
 import org.qsvpn.tls.TlsSettings;
 import org.qsvpn.tls.jsse.PqcTls;
+import org.qsvpn.tls.protocol.ClientAuth;
 
 /** The proxy, its client mode and the status page, over loopback. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.NamedGroup;
 import org.qsvpn.tls.jsse.PqcTls;
+import org.qsvpn.tls.protocol.NamedGroup;
 
 /** A temporary folder for a benchmark, with a CA and a server's certificate in it. */
 final class Scratch implements AutoCloseable {

@@ -22,7 +22,7 @@ import org.qsvpn.lab.Lab;
 import org.qsvpn.lab.Program;
 import org.qsvpn.lab.Site;
 import org.qsvpn.testing.Prerequisites;
-import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.protocol.NamedGroup;
 
 /** What real sites use, against stock OpenVPN in both roles. */
 class InteropIT extends InLab {
@@ -170,7 +170,7 @@ class InteropIT extends InLab {
     @Test
     void takesStockClientsOfEveryGroupThatTheyHave() {
         List<String> groups = Stream.of(NamedGroup.values())
-                .filter(group -> group != NamedGroup.P384_MLKEM768)
+                .filter(group -> !group.isPrivateUse())
                 .map(NamedGroup::standardName)
                 .toList();
         Site site = new Site(lab);

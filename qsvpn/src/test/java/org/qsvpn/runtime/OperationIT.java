@@ -104,6 +104,7 @@ class OperationIT extends InLab {
                 #!/bin/sh
                 echo "$script_type $dev ${common_name-} ${ifconfig_pool_remote_ip-}" >>events.txt
                 [ "$script_type $common_name" != "client-connect slow" ] || timeout 100 sh -c 'until [ -e go ]; do sleep 0.1; done'
+                [ "$common_name" != slow ] || exit 1
                 [ "$script_type" != client-connect ] || echo 'push "route 172.16.0.0 255.255.0.0"' >"$1"
                 """);
         Daemon server = site.server(

@@ -28,7 +28,10 @@ class PreSharedKeyIT extends InLab {
         lab.write("tokens/empty", "");
         lab.write("softhsm.conf", "directories.tokendir = " + lab.folder().resolve("tokens"));
         lab.server().run(ENVIRONMENT + " softhsm2-util --init-token --free --label vpn --pin 1234 --so-pin 5678");
-        assertEquals(0, standIn(SOFTHSM, "1234", digits).awaitExit(), () -> lab.failure("").getMessage());
+        assertEquals(
+                0,
+                standIn(SOFTHSM, "1234", digits).awaitExit(),
+                () -> lab.failure("").getMessage());
         lab.write("right", "1234\n");
         lab.write("wrong", "4321\n");
         List<String> lines = Site.serverLines("script-security 2", "psk-token " + SOFTHSM + " 0 site");
@@ -79,7 +82,12 @@ class PreSharedKeyIT extends InLab {
     private Daemon standIn(String... arguments) {
         String classPath = System.getProperty("java.class.path");
         return spawn(
-                List.of(Processes.java().toString(), "-XX:TieredStopAtLevel=1", "-cp", classPath, KeyStandIns.class.getName()),
+                List.of(
+                        Processes.java().toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        classPath,
+                        KeyStandIns.class.getName()),
                 arguments);
     }
 

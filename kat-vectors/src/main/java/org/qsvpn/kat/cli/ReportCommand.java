@@ -17,7 +17,7 @@ import org.qsvpn.kat.report.TwinRun;
 import org.qsvpn.kat.suite.Depth;
 import org.qsvpn.kat.suite.KnownAnswers;
 import org.qsvpn.kat.suite.Tally;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;

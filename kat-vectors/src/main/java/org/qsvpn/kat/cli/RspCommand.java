@@ -2,9 +2,11 @@ package org.qsvpn.kat.cli;
 
 import java.io.PrintWriter;
 import java.security.GeneralSecurityException;
+import java.security.NoSuchAlgorithmException;
 import java.util.concurrent.Callable;
 import org.qsvpn.kat.rsp.KatText;
-import org.qsvpn.pqc.Algorithms;
+import org.qsvpn.pqc.Algorithm;
+import org.qsvpn.pqc.catalog.Algorithms;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
@@ -26,8 +28,16 @@ final class RspCommand implements Callable<Integer> {
     @Override
     public Integer call() throws GeneralSecurityException {
         PrintWriter out = spec.commandLine().getOut();
-        out.print(KatText.join(KatText.records(Algorithms.named(algorithm), KatText.RECORDS)));
+        out.print(KatText.join(KatText.records(find(algorithm), KatText.RECORDS)));
         out.flush();
         return 0;
+    }
+
+    private static Algorithm find(String name) throws NoSuchAlgorithmException {
+        try {
+            return Algorithms.named(name);
+        } catch (IllegalArgumentException unknown) {
+            throw new NoSuchAlgorithmException(unknown.getMessage(), unknown);
+        }
     }
 }

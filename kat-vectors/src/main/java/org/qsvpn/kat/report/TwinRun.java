@@ -2,7 +2,7 @@ package org.qsvpn.kat.report;
 
 import java.util.List;
 import org.qsvpn.kat.suite.Tally;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 
 /**
  * The known answers on one twin.

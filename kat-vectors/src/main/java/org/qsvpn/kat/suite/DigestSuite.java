@@ -10,7 +10,6 @@ import org.qsvpn.kat.random.ReplayedRandom;
 import org.qsvpn.kat.rsp.KatText;
 import org.qsvpn.kat.suite.Scoreboard.Kind;
 import org.qsvpn.pqc.Algorithm;
-import org.qsvpn.pqc.Algorithms;
 import org.qsvpn.pqc.DecapsulationKey;
 import org.qsvpn.pqc.Encapsulation;
 import org.qsvpn.pqc.KemAlgorithm;
@@ -18,6 +17,7 @@ import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.SignatureAlgorithm;
 import org.qsvpn.pqc.SignatureOptions;
 import org.qsvpn.pqc.SigningKey;
+import org.qsvpn.pqc.catalog.Algorithms;
 import org.qsvpn.pqc.internal.keccak.Keccak;
 
 /** Digests that other projects publish over many seeded operations. They need no file. */

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.qsvpn.kat.rsp.KatText;
 import org.qsvpn.kat.rsp.TextRecords;
 import org.qsvpn.kat.suite.Scoreboard.Kind;
-import org.qsvpn.pqc.Algorithms;
+import org.qsvpn.pqc.catalog.Algorithms;
 import org.qsvpn.pqc.internal.falcon.RandomBytes;
 import org.qsvpn.pqc.internal.falcon.SamplerZ;
 

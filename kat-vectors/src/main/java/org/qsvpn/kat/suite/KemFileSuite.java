@@ -11,8 +11,8 @@ import org.qsvpn.kat.random.WordwiseRandom;
 import org.qsvpn.kat.rsp.KatText;
 import org.qsvpn.kat.rsp.TextRecords;
 import org.qsvpn.kat.suite.Scoreboard.Kind;
-import org.qsvpn.pqc.Algorithms;
 import org.qsvpn.pqc.KemAlgorithm;
+import org.qsvpn.pqc.catalog.Algorithms;
 import org.qsvpn.pqc.internal.keccak.Keccak;
 
 /** The KAT files of the KEMs that ACVP does not cover. Each record holds its own seed. */

@@ -14,10 +14,10 @@ import org.qsvpn.kat.acvp.Responder;
 import org.qsvpn.kat.acvp.TestCase;
 import org.qsvpn.kat.random.NistRandom;
 import org.qsvpn.kat.suite.Scoreboard.Kind;
-import org.qsvpn.pqc.Algorithms;
 import org.qsvpn.pqc.SignatureAlgorithm;
 import org.qsvpn.pqc.SignatureOptions;
 import org.qsvpn.pqc.SigningKey;
+import org.qsvpn.pqc.catalog.Algorithms;
 
 /** The SLH-DSA vectors that BoringSSL and Botan keep as text. */
 record SlhDsaTextSuite(Scoreboard board, String source) {

@@ -42,6 +42,7 @@ class ReportIT {
                 folder,
                 launcher(),
                 "report",
+                "--quick",
                 "--vectors",
                 Prerequisites.vectors().toString(),
                 "--out",
@@ -52,11 +53,12 @@ class ReportIT {
         for (TwinRun run : report().twins()) {
             assertEquals(CASES, run.total().passed());
             assertEquals(
-                    List.of("slow: needs --full"),
+                    List.of("slow: left out by --quick", "slow: needs --full"),
                     run.tallies().stream()
                             .map(Tally::notes)
                             .flatMap(List::stream)
                             .distinct()
+                            .sorted()
                             .toList());
         }
         assertTrue(Files.readString(folder.resolve("report.html")).contains("Passed"));

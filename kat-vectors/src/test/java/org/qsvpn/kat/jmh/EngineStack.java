@@ -2,8 +2,9 @@ package org.qsvpn.kat.jmh;
 
 import java.nio.ByteBuffer;
 import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** Our engine through its own API. */
 final class EngineStack implements TlsStack {
@@ -40,7 +41,7 @@ final class EngineStack implements TlsStack {
             switch (engine.next()) {
                 case WORK -> engine.work();
                 case SEND -> engine.wrap(nothing, outgoing);
-                case RECEIVE -> progress = engine.unwrap(incoming, nothing) == TlsEngine.Status.OK;
+                case RECEIVE -> progress = engine.unwrap(incoming, nothing) == Status.OK;
                 case OPEN, WAIT, CLOSED -> progress = false;
             }
         }

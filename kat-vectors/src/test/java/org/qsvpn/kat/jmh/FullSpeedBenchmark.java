@@ -9,7 +9,7 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Warmup;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 import org.qsvpn.pqc.mldsa.MlDsa;
 import org.qsvpn.pqc.mlkem.MlKem;
 

@@ -12,7 +12,7 @@ import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManagerFactory;
-import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** Any provider's {@link SSLEngine}. */
 final class JsseStack implements TlsStack {

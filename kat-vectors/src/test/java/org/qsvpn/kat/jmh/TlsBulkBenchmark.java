@@ -15,8 +15,8 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.TlsEngine;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** Data sealed by a client and opened by a server, in full records. An operation is a byte, so the score is in MB/s. */
 @State(Scope.Thread)

@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** A full handshake, both ends: the JDK's X25519 with P-256 beside our X25519MLKEM768 with ML-DSA-65. */
 @State(Scope.Thread)

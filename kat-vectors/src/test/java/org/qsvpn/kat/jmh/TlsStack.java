@@ -5,11 +5,11 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.pqc.Kernels;
-import org.qsvpn.tls.CipherSuite;
+import org.qsvpn.pqc.catalog.Kernels;
 import org.qsvpn.tls.Credential;
 import org.qsvpn.tls.TlsSettings;
 import org.qsvpn.tls.jsse.PqcTls;
+import org.qsvpn.tls.protocol.CipherSuite;
 import org.qsvpn.x509.path.PathValidator;
 
 /** A TLS implementation with a CA and a server certificate, whose client and server run on one thread in memory. */

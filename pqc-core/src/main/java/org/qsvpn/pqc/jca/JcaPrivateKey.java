@@ -11,8 +11,8 @@ import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.PrivateKeyForm;
 import org.qsvpn.pqc.PrivatePart;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.internal.keyinfo.PrivateKeyInfos;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 
 /** A private key as the JCA sees it, with the PKCS#8 form in which it encodes. */
 final class JcaPrivateKey implements PrivateKey {

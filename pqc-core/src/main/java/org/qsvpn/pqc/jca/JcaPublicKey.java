@@ -8,8 +8,8 @@ import java.security.spec.NamedParameterSpec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.PublicPart;
-import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.internal.keyinfo.SubjectPublicKeyInfos;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 
 /** A public key as the JCA sees it. Like the JDK's, it gives its family as its algorithm and its set as parameters. */
 final class JcaPublicKey implements PublicKey {

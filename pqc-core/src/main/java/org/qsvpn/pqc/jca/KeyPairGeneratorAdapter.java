@@ -11,8 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.PrivateKeyForm;
 import org.qsvpn.pqc.PrivatePart;
-import org.qsvpn.pqc.internal.AlgorithmTable;
-import org.qsvpn.pqc.internal.AlgorithmTable.Row;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Row;
 
 /** Generates key pairs. A {@link NamedParameterSpec} chooses the set within a family. */
 final class KeyPairGeneratorAdapter extends KeyPairGeneratorSpi {

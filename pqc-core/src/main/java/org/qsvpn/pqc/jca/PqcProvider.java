@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.PrivateKeyForm;
-import org.qsvpn.pqc.internal.AlgorithmTable;
-import org.qsvpn.pqc.internal.AlgorithmTable.Family;
-import org.qsvpn.pqc.internal.AlgorithmTable.Row;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Family;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Row;
 
 /**
  * The JCA provider {@code PQC}: {@code KeyPairGenerator}, {@code KeyFactory}, {@code Signature} and, where the JDK has

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Algorithm;
 import org.qsvpn.pqc.PrivatePart;
 import org.qsvpn.pqc.PublicPart;
-import org.qsvpn.pqc.internal.AlgorithmTable;
-import org.qsvpn.pqc.internal.AlgorithmTable.Family;
-import org.qsvpn.pqc.internal.AlgorithmTable.Row;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Family;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Row;
 
 /** The keys that a service takes: those of one parameter set, or, if the set is null, of a whole family. */
 record ServiceScope(Family family, @Nullable Row set) {

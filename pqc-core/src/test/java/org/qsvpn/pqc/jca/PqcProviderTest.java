@@ -41,8 +41,8 @@ import org.qsvpn.pqc.PreHash;
 import org.qsvpn.pqc.PrivateKeyForm;
 import org.qsvpn.pqc.SignatureOptions;
 import org.qsvpn.pqc.SigningKey;
-import org.qsvpn.pqc.internal.AlgorithmTable;
-import org.qsvpn.pqc.internal.AlgorithmTable.Row;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Row;
 import org.qsvpn.testing.SeededRandom;
 
 class PqcProviderTest {

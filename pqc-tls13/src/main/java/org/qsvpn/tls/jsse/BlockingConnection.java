@@ -12,8 +12,9 @@ import java.util.concurrent.locks.ReentrantLock;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsEngine.Next;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** Moves an engine's records over a socket. One thread may read while another writes, and neither waits for the other. */
 final class BlockingConnection {
@@ -141,15 +142,15 @@ final class BlockingConnection {
                     ? TlsEngine.MAX_RECORD_SIZE
                     : plaintext.remaining() + (long) records * TlsEngine.RECORD_OVERHEAD;
             ByteBuffer batch = ByteBuffer.allocate((int) Math.min(needed, MAX_WRITE_SIZE));
-            TlsEngine.Status status;
+            Status status;
             do {
                 status = engine.wrap(plaintext, batch);
-                if (status == TlsEngine.Status.OVERFLOW && batch.position() == 0) {
+                if (status == Status.OVERFLOW && batch.position() == 0) {
                     batch = ByteBuffer.allocate(MAX_WRITE_SIZE);
-                } else if (status != TlsEngine.Status.OK && batch.position() > 0) {
+                } else if (status != Status.OK && batch.position() > 0) {
                     transmit(batch);
                 }
-            } while (status == TlsEngine.Status.OK || status == TlsEngine.Status.OVERFLOW);
+            } while (status == Status.OK || status == Status.OVERFLOW);
         } finally {
             writeLock.unlock();
         }

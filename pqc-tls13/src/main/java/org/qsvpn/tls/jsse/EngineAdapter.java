@@ -15,10 +15,10 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.ClientAuth;
 import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsEngine.Next;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** An {@link SSLEngine} over a {@link TlsEngine}. One thread may wrap while another unwraps. */
 final class EngineAdapter extends SSLEngine {

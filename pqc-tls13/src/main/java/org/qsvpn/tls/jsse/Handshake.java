@@ -9,16 +9,16 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.ClientAuth;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.ProtocolChooser;
 import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsEngine.Next;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.TlsSettings;
 import org.qsvpn.tls.internal.client.Host;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.ProtocolChooser;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** Sets up one connection's engine from its parameters, and answers the engine's call-backs in JSSE's terms. */
 final class Handshake {

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.keys.KeyType;
 
@@ -35,12 +35,16 @@ final class JcaForms {
 
     /** Returns what a key manager may call a type of key. Java 17 knows a post-quantum one only by its OID. */
     static List<String> keyTypeNames(KeyType type) {
-        return switch (type.name()) {
+        return switch (type.standardName()) {
             case "RSA" -> List.of("RSA");
             case "RSA-PSS" -> List.of("RSASSA-PSS");
             case "P-256", "P-384", "P-521" -> List.of("EC");
-            case "Ed25519", "Ed448" -> List.of("EdDSA", type.name());
-            default -> List.of(type.name(), type.name().replaceFirst("^(ML-DSA|SLH-DSA|Falcon)-.*", "$1"), type.oid());
+            case "Ed25519", "Ed448" -> List.of("EdDSA", type.standardName());
+            default ->
+                List.of(
+                        type.standardName(),
+                        type.standardName().replaceFirst("^(ML-DSA|SLH-DSA|Falcon)-.*", "$1"),
+                        type.oid());
         };
     }
 
@@ -55,7 +59,7 @@ final class JcaForms {
         }
         return name.startsWith("ECDSA")
                 ? "SHA" + hashBits(scheme) + "withECDSA"
-                : scheme.keyType().name();
+                : scheme.keyType().standardName();
     }
 
     /** Returns every name under which a JDK may look for these schemes in a list. */

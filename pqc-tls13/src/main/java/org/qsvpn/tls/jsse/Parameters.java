@@ -19,11 +19,11 @@ import javax.net.ssl.SNIMatcher;
 import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.ClientAuth;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.SignatureScheme;
 
 /** What JSSE lets a caller set on one socket or engine. It is safe to share between threads. */
 final class Parameters {

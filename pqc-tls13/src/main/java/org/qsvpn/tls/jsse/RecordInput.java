@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.tls.TlsEngine;
+import org.qsvpn.tls.protocol.Status;
 
 /** Reads records from a stream and holds their plaintext. While the peer is quiet it keeps only a small buffer. */
 final class RecordInput {
@@ -40,15 +41,15 @@ final class RecordInput {
 
     /** Opens one record or reads more bytes, once all plaintext is taken. A time-out loses nothing. */
     void advance() throws IOException {
-        TlsEngine.Status status;
+        Status status;
         try {
             status = engine.unwrap(network, plaintext.clear());
         } finally {
             plaintext.flip();
         }
-        if (status == TlsEngine.Status.OVERFLOW) {
+        if (status == Status.OVERFLOW) {
             plaintext = ByteBuffer.allocate(recordSize()).flip();
-        } else if (status == TlsEngine.Status.UNDERFLOW) {
+        } else if (status == Status.UNDERFLOW) {
             fill();
         }
     }

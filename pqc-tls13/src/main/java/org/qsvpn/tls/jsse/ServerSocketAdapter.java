@@ -9,7 +9,7 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.SSLServerSocketFactory;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.ClientAuth;
+import org.qsvpn.tls.protocol.ClientAuth;
 
 /** A server socket whose connections start from a copy of its parameters. */
 final class ServerSocketAdapter extends SSLServerSocket {

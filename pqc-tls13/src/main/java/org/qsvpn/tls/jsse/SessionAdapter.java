@@ -21,11 +21,11 @@ import javax.net.ssl.SSLSessionContext;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.internal.SystemRandom;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.TlsEngine;
 import org.qsvpn.tls.TlsSession;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Certificate;
 
 /** One connection's session. Managers see it half filled, during the handshake. */

@@ -21,7 +21,7 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.ClientAuth;
+import org.qsvpn.tls.protocol.ClientAuth;
 
 /** An {@link SSLSocket} over a {@link BlockingConnection}. It holds no monitor while it blocks. */
 final class SocketAdapter extends LayeredSocket {

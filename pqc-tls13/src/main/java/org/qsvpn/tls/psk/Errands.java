@@ -1,18 +1,18 @@
 package org.qsvpn.tls.psk;
 
-import java.util.concurrent.CompletionException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** Runs blocking calls to a device on a few threads of its own, with a bounded queue and a deadline for each. */
 final class Errands {

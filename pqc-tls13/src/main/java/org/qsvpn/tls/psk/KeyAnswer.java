@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.ExternalPsk;
 
 /** The JSON that a key manager sends. Its strings are decoded where they lie, so that wiping the body wipes the key. */
 final class KeyAnswer {
@@ -75,7 +75,9 @@ final class KeyAnswer {
         Span message = strings.get("/message");
         return message == null
                 ? ""
-                : ", " + Texts.printable(text(new Span(message.from, Math.min(message.to, message.from + MAX_COMPLAINT_SIZE))));
+                : ", "
+                        + Texts.printable(
+                                text(new Span(message.from, Math.min(message.to, message.from + MAX_COMPLAINT_SIZE))));
     }
 
     private void parse() throws Nonsense {

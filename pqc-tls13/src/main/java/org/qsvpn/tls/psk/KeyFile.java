@@ -77,7 +77,10 @@ final class KeyFile implements Vault {
         for (int i = 0; i < text.length; i++) {
             if (text[i] == '\r' && (i + 1 == text.length || text[i + 1] != '\n')) {
                 text[i] = '\n';
-            } else if (text[i] == (byte) 0xEF && i + 2 < text.length && text[i + 1] == (byte) 0xBB && text[i + 2] == (byte) 0xBF) {
+            } else if (text[i] == (byte) 0xEF
+                    && i + 2 < text.length
+                    && text[i + 1] == (byte) 0xBB
+                    && text[i + 2] == (byte) 0xBF) {
                 Arrays.fill(text, i, i + 3, (byte) ' ');
             }
         }

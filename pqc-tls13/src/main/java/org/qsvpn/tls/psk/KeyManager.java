@@ -13,7 +13,7 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** The two calls of ETSI GS QKD 014 that deliver a key. Their arguments are {@link Labels}, which need no escaping. */
 final class KeyManager {

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.List;
 import java.util.regex.Pattern;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.Reader;
-import org.qsvpn.tls.internal.message.Texts;
 import org.qsvpn.tls.internal.message.Writer;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** The names of keys and applications. They stand in URLs and logs as they are, and in identities after a length byte. */
 final class Labels {

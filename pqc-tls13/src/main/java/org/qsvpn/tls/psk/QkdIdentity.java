@@ -2,10 +2,10 @@ package org.qsvpn.tls.psk;
 
 import java.util.concurrent.CompletableFuture;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.Reader;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** What a client says of its QKD key. On the wire, a MAC under the client's shared key follows these fields. */
 record QkdIdentity(String client, String keyId, Bytes nonce) {
@@ -39,7 +39,11 @@ record QkdIdentity(String client, String keyId, Bytes nonce) {
 
     private byte[] endingWith(Secret mac) {
         try (mac) {
-            return Labels.write(client, keyId).bytes(nonce).bytes(Bytes.of(mac.exposeCopy())).toBytes().toArray();
+            return Labels.write(client, keyId)
+                    .bytes(nonce)
+                    .bytes(Bytes.of(mac.exposeCopy()))
+                    .toBytes()
+                    .toArray();
         }
     }
 

@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.PskSource;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** A client's QKD keys. A key is reused only after a server has taken it, so a server that has lost it costs one try. */
 final class QkdInitiator implements PskSource {
@@ -64,7 +64,8 @@ final class QkdInitiator implements PskSource {
         QkdIdentity fields =
                 new QkdIdentity(authentication.firstName(), key.id, Bytes.random(QkdIdentity.NONCE_SIZE, random));
         return fields.authenticate(authentication)
-                .thenApply(identity -> new ExternalPsk(fields.name(), identity, key.derive(identity), () -> reuse(key)));
+                .thenApply(
+                        identity -> new ExternalPsk(fields.name(), identity, key.derive(identity), () -> reuse(key)));
     }
 
     private synchronized void reuse(QkdKey key) {

@@ -3,7 +3,7 @@ package org.qsvpn.tls.psk;
 import java.net.URI;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
-import org.qsvpn.tls.PskSource;
+import org.qsvpn.tls.protocol.PskSource;
 
 /**
  * Keys from a QKD key manager that speaks ETSI GS QKD 014. The client takes a key from its manager and sends the key's

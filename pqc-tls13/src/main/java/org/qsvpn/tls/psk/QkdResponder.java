@@ -7,10 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.PskSource;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** A server's QKD keys. It asks for each id once, so a recorded hello can neither reuse a key nor use up the rate. */
 @SuppressWarnings("FutureReturnValueIgnored") // A fetch that fails leaves nothing to wipe.

@@ -11,13 +11,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.PskSource;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.Reader;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /**
  * Long-lived secrets that both ends hold under the same names, in a key file or a PKCS#11 token. A client uses the

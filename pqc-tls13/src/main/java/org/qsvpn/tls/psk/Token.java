@@ -21,9 +21,9 @@ import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.SecretKey;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** Secrets in a PKCS#11 token. Its provider is never installed, so nothing else in the process comes to use it. */
 final class Token implements Vault {

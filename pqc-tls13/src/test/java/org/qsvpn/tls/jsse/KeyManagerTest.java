@@ -9,11 +9,11 @@ import javax.net.ssl.SSLContext;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.qsvpn.tls.Credential;
-import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.TestPki;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Identity;
 
 /** Credentials from our key manager and from the JDK's. */
@@ -87,6 +87,6 @@ class KeyManagerTest {
                 Contexts.client(PKI), PqcTls.context(TlsSettings.defaults().withCredentials(credential)));
         assertEquals(
                 keyType,
-                pair.run().client.details().peerScheme().orElseThrow().keyType().name());
+                pair.run().client.details().peerScheme().orElseThrow().keyType().standardName());
     }
 }

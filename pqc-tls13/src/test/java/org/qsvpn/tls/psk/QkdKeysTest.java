@@ -35,23 +35,24 @@ import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.testing.KeyManagerPair;
 import org.qsvpn.testing.KeyManagerPair.Answer;
-import org.qsvpn.tls.ClientAuth;
 import org.qsvpn.tls.Credential;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.PskSource;
 import org.qsvpn.tls.TestPki;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.schedule.SuiteHash;
 import org.qsvpn.tls.jsse.PqcTls;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Name;
 import org.qsvpn.x509.issue.CertificateBuilder;
 import org.qsvpn.x509.keys.PrivateKeyInfo;
 
 class QkdKeysTest {
     private static final String KEY = "+/" + "A".repeat(41) + "=";
-    private static final String WHOLE = "{\"x\":[1.5e3,true,null,{}],\"keys\":[{\"key\":\"" + KEY + "\",\"key_ID\":\"a\"}]}";
+    private static final String WHOLE =
+            "{\"x\":[1.5e3,true,null,{}],\"keys\":[{\"key\":\"" + KEY + "\",\"key_ID\":\"a\"}]}";
 
     private final TestPki pki = TestPki.usual();
     private KeyManagerPair managers;
@@ -97,7 +98,10 @@ class QkdKeysTest {
             assertEquals(first.name(), second.name());
             assertFalse(first.key().matches(second.key()));
             assertEquals(1, managers.lookUps.get());
-            refused(Reason.PSK_UNAVAILABLE, "no such key", () -> restarted.find(get(client.issue()).identity()));
+            refused(
+                    Reason.PSK_UNAVAILABLE,
+                    "no such key",
+                    () -> restarted.find(get(client.issue()).identity()));
             assertNotEquals(first.name(), agree(client, restarted).name());
         }
     }
@@ -172,12 +176,18 @@ class QkdKeysTest {
     @Test
     void aManagerThatIsSlowOrDownOrAStrangerIsNamed() throws Exception {
         SSLContext suspicious = PqcTls.context(TestPki.of("ML-DSA-44").clientSettings());
-        refused(Reason.PSK_UNAVAILABLE, "cannot be reached", () -> manager(suspicious, 30_000).newKey("gateway"));
+        refused(
+                Reason.PSK_UNAVAILABLE,
+                "cannot be reached",
+                () -> manager(suspicious, 30_000).newKey("gateway"));
         managers.fault = () -> {
             new CountDownLatch(1).await();
             return null;
         };
-        refused(Reason.PSK_UNAVAILABLE, "no answer within 200 ms", () -> manager(as("alice"), 200).newKey("gateway"));
+        refused(
+                Reason.PSK_UNAVAILABLE,
+                "no answer within 200 ms",
+                () -> manager(as("alice"), 200).newKey("gateway"));
         KeyManager orphan = manager(as("alice"), 30_000);
         managers.close();
         refused(Reason.PSK_UNAVAILABLE, "cannot be reached", () -> orphan.newKey("gateway"));
@@ -186,7 +196,8 @@ class QkdKeysTest {
     @Test
     void onlyHttpsIsTaken() {
         URI plain = URI.create("http://127.0.0.1");
-        assertThrows(IllegalArgumentException.class, () -> QkdKeys.forServer(plain, as("gateway"), keys("alice"), ZERO));
+        assertThrows(
+                IllegalArgumentException.class, () -> QkdKeys.forServer(plain, as("gateway"), keys("alice"), ZERO));
     }
 
     @Test

@@ -19,8 +19,8 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.TlsException;
 
 class SharedKeysTest {
     private static final String DIGITS = "0123456789abcdefABCDEF".repeat(3).substring(0, 64);
@@ -40,7 +40,8 @@ class SharedKeysTest {
         for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
             for (String text : List.of(file, "\ufeff" + file, file.replace("\n", "\r\n"), file.replace('\n', '\r'))) {
                 SharedKeys saved = SharedKeys.parse(text.getBytes(charset));
-                assertTrue(issued.key().matches(get(saved.find(issued.identity())).key()));
+                assertTrue(
+                        issued.key().matches(get(saved.find(issued.identity())).key()));
             }
         }
     }

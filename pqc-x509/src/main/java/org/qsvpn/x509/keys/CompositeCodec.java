@@ -13,10 +13,10 @@ import org.qsvpn.pqc.SignatureAlgorithm;
 import org.qsvpn.pqc.SignatureOptions;
 import org.qsvpn.pqc.SigningKey;
 import org.qsvpn.pqc.VerifyingKey;
-import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.internal.der.Der;
 import org.qsvpn.pqc.internal.der.DerReader;
 import org.qsvpn.pqc.internal.keccak.Keccak;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 import org.qsvpn.x509.internal.Hash;
 
 /**

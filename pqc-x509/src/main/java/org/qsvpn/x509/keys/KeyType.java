@@ -8,10 +8,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Algorithm;
 import org.qsvpn.pqc.PreHash;
-import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.internal.SystemRandom;
 import org.qsvpn.pqc.internal.der.Der;
 import org.qsvpn.pqc.internal.keyinfo.AlgorithmIdentifier;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 import org.qsvpn.x509.internal.Oids;
 import org.qsvpn.x509.internal.Printable;
 
@@ -100,7 +100,7 @@ public final class KeyType {
     }
 
     /** Returns the name. */
-    public String name() {
+    public String standardName() {
         return name;
     }
 

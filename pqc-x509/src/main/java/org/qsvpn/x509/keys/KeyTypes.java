@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.EncodingException.Reason;
 import org.qsvpn.pqc.PreHash;
-import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.internal.der.DerReader;
 import org.qsvpn.pqc.internal.der.Tag;
 import org.qsvpn.pqc.internal.keyinfo.AlgorithmIdentifier;
 import org.qsvpn.pqc.internal.keyinfo.KeyOids;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 import org.qsvpn.x509.internal.Oids;
 import org.qsvpn.x509.keys.KeyType.Kind;
 

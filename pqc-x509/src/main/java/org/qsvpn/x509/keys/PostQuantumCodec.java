@@ -9,9 +9,9 @@ import org.qsvpn.pqc.PublicPart;
 import org.qsvpn.pqc.SignatureOptions;
 import org.qsvpn.pqc.SigningKey;
 import org.qsvpn.pqc.VerifyingKey;
-import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.internal.der.DerReader;
 import org.qsvpn.pqc.internal.keyinfo.PrivateKeyInfos;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 
 /** The keys of one parameter set of pqc-core. */
 record PostQuantumCodec(AlgorithmTable.Row row) implements KeyCodec {

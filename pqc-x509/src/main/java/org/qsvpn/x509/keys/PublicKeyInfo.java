@@ -150,6 +150,6 @@ public final class PublicKeyInfo {
     @Override
     public String toString() {
         OptionalInt bits = rsaBits();
-        return bits.isPresent() ? type + "-" + bits.getAsInt() : type.name();
+        return bits.isPresent() ? type + "-" + bits.getAsInt() : type.standardName();
     }
 }

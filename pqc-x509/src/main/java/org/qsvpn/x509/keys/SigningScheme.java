@@ -90,7 +90,7 @@ public final class SigningScheme {
 
     private static SigningScheme own(KeyType type) {
         return new SigningScheme(
-                type.name(), type.oid(), type.isPostQuantum() ? Method.POST_QUANTUM : Method.EDDSA, null, type);
+                type.standardName(), type.oid(), type.isPostQuantum() ? Method.POST_QUANTUM : Method.EDDSA, null, type);
     }
 
     /**
@@ -144,7 +144,7 @@ public final class SigningScheme {
     }
 
     /** Returns the name, such as {@code ML-DSA-65} or {@code SHA256withRSA}. */
-    public String name() {
+    public String standardName() {
         return name;
     }
 

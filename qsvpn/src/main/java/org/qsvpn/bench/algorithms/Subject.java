@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.qsvpn.bench.KeyKind;
 import org.qsvpn.bench.table.Row;
-import org.qsvpn.pqc.Algorithms;
 import org.qsvpn.pqc.KemAlgorithm;
 import org.qsvpn.pqc.SignatureAlgorithm;
+import org.qsvpn.pqc.catalog.Algorithms;
 
 /** An algorithm to time. Its operations are made in order, and each leaves what the next one needs. */
 interface Subject {

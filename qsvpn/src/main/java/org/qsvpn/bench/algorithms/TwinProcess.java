@@ -17,7 +17,7 @@ import org.qsvpn.bench.table.Recorder;
 import org.qsvpn.bench.table.Row;
 import org.qsvpn.bench.table.Sheet;
 import org.qsvpn.linux.CycleCounter;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 
 /** The JVM that measures one twin, since a JVM keeps its choice of kernels. It prints a line as each row is written. */
 public final class TwinProcess {

@@ -22,7 +22,7 @@ import org.qsvpn.bench.Stopwatch;
 import org.qsvpn.bench.table.Recorder;
 import org.qsvpn.bench.table.Row;
 import org.qsvpn.bench.table.Sheet;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 import org.qsvpn.proxy.Address;
 
 /** {@code bench handshakes}: one connection at a time, with a certificate on the server only. */

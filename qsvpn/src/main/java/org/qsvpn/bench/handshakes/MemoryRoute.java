@@ -3,6 +3,7 @@ package org.qsvpn.bench.handshakes;
 import java.io.IOException;
 import org.qsvpn.tls.TlsEngine;
 import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.protocol.Next;
 
 /** Both engines on this thread, so the time is the computation of both sides and nothing else. */
 final class MemoryRoute implements Route {
@@ -30,7 +31,7 @@ final class MemoryRoute implements Route {
                 serverNanos += answered - arrived;
                 toServer += request.length;
                 request = clientSide.answer(client, reply, reply.length);
-                if (server.next() == TlsEngine.Next.OPEN) {
+                if (server.next() == Next.OPEN) {
                     return new Exchange(answered - began, serverNanos, 0, toServer, toClient, trips);
                 }
                 toClient += reply.length;

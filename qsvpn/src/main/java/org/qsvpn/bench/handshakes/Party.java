@@ -7,11 +7,12 @@ import java.util.List;
 import org.qsvpn.bench.KeyKind;
 import org.qsvpn.bench.Pairing;
 import org.qsvpn.tls.Credential;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.path.PathValidator;
 
@@ -69,7 +70,7 @@ final class Party {
                     engine.wrap(nothing, record.clear());
                     flight.write(record.array(), 0, record.position());
                 }
-                case RECEIVE, OPEN -> going = engine.unwrap(received, record.clear()) == TlsEngine.Status.OK;
+                case RECEIVE, OPEN -> going = engine.unwrap(received, record.clear()) == Status.OK;
                 case CLOSED -> going = false;
             }
         }

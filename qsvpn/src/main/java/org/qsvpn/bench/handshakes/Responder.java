@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import org.qsvpn.bench.KeyKind;
 import org.qsvpn.tls.TlsEngine;
 import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.protocol.Next;
 import org.qsvpn.x509.Certificate;
 
 /** The server of the handshake benches. It shows the certificate that it was last told to, and carries no data. */
@@ -103,7 +104,7 @@ public final class Responder implements AutoCloseable {
                     length > 0;
                     length = socket.getInputStream().read(buffer)) {
                 socket.getOutputStream().write(party.answer(engine, buffer, length));
-                if (engine.next() != TlsEngine.Next.RECEIVE) {
+                if (engine.next() != Next.RECEIVE) {
                     return;
                 }
             }

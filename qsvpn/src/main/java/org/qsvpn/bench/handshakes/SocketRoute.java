@@ -5,6 +5,7 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import org.qsvpn.tls.TlsEngine;
+import org.qsvpn.tls.protocol.Next;
 
 /** A new TCP connection for each handshake. The time runs from connecting until the client could send data. */
 final class SocketRoute implements Route {
@@ -48,7 +49,7 @@ final class SocketRoute implements Route {
         while (true) {
             socket.getOutputStream().write(flight);
             toServer += flight.length;
-            if (client.next() == TlsEngine.Next.OPEN) {
+            if (client.next() == Next.OPEN) {
                 return new Exchange(
                         System.nanoTime() - began, 0, lastArrival - firstArrival, toServer, toClient, trips);
             }

@@ -19,7 +19,7 @@ import org.qsvpn.bench.Progress;
 import org.qsvpn.bench.table.Recorder;
 import org.qsvpn.bench.table.Row;
 import org.qsvpn.bench.table.Sheet;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 
 /** {@code bench network}. A handshake on a slow link mostly waits, so many links run at once. */
 public final class NetworkPart implements Part {

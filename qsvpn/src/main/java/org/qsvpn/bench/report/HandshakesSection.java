@@ -14,8 +14,8 @@ final class HandshakesSection {
     static void write(Page page, Rows rows) {
         page.section("Handshakes");
         page.paragraph("TLS 1.3, one connection at a time, with one certificate on the server. In memory, both sides"
-            + " share one thread, so the time is all of their computing. Over TCP, it runs from connecting until the"
-            + " client could send data.");
+                + " share one thread, so the time is all of their computing. Over TCP, it runs from connecting until the"
+                + " client could send data.");
         for (HandshakesPart.Transport transport : HandshakesPart.Transport.values()) {
             Rows here = rows.where("transport", transport.title());
             String name = "handshakes-" + transport.title();

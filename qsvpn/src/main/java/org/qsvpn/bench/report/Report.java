@@ -99,8 +99,8 @@ public final class Report {
         page.section("Tunnel");
         page.paragraph(
                 "iperf3 through the VPN, with both ends and iperf3 on this machine. Data is sealed with AES-256-GCM"
-                    + " whatever the handshake used, so classical and post-quantum should differ only by noise. CPU is"
-                    + " the server's and the client's together, and 100 % is one core.");
+                        + " whatever the handshake used, so classical and post-quantum should differ only by noise. CPU is"
+                        + " the server's and the client's together, and 100 % is one core.");
         Function<Row, String> label = row -> row.text("program") + ", " + Words.pairing(row);
         Panel rate = Panel.of("Mbit/s", "mbit_per_second");
         Panel cpu = new Panel("CPU, %", flow -> flow.number("server_cpu_percent") + flow.number("client_cpu_percent"));

@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.qsvpn.log.Text;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 
 /** Adds each row to its file at once, stamped with its origin, so that an interrupted run keeps what it measured. */
 public final class Recorder {

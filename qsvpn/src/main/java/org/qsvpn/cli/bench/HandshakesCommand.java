@@ -9,7 +9,7 @@ import org.qsvpn.bench.Part;
 import org.qsvpn.bench.Plan;
 import org.qsvpn.bench.handshakes.HandshakesPart;
 import org.qsvpn.bench.handshakes.Responder;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 import org.qsvpn.proxy.Address;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

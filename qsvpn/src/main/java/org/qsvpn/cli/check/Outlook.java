@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.qsvpn.config.load.TlsMaterial;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.protocol.NamedGroup;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.keys.KeyType;
 

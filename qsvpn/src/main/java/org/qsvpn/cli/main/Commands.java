@@ -1,6 +1,5 @@
 package org.qsvpn.cli.main;
 
-import org.qsvpn.cli.gui.GuiCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -15,6 +14,7 @@ import org.qsvpn.cli.authority.RenewCommand;
 import org.qsvpn.cli.bench.BenchCommand;
 import org.qsvpn.cli.check.CheckCommand;
 import org.qsvpn.cli.demo.DemoCommand;
+import org.qsvpn.cli.gui.GuiCommand;
 import org.qsvpn.cli.pki.PkiCommand;
 import org.qsvpn.cli.status.StatusCommand;
 import org.qsvpn.cli.tls.TlsCommand;

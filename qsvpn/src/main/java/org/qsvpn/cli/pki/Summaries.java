@@ -104,7 +104,7 @@ final class Summaries {
             facts.put("key", unusable(e));
         }
         try {
-            facts.put("signature", certificate.signatureScheme().name());
+            facts.put("signature", certificate.signatureScheme().standardName());
         } catch (EncodingException e) {
             facts.put("signature", unusable(e));
         }
@@ -137,7 +137,7 @@ final class Summaries {
         facts.put("thisUpdate", crl.thisUpdate().toString());
         crl.nextUpdate().ifPresent(time -> facts.put("nextUpdate", time.toString()));
         try {
-            facts.put("signature", crl.signatureScheme().name());
+            facts.put("signature", crl.signatureScheme().standardName());
         } catch (EncodingException e) {
             facts.put("signature", unusable(e));
         }

@@ -1,7 +1,5 @@
 package org.qsvpn.cli.run;
 
-import org.qsvpn.tls.psk.SharedKeys;
-import org.qsvpn.pqc.Secret;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Instant;
@@ -12,6 +10,8 @@ import org.qsvpn.config.Material;
 import org.qsvpn.config.read.KeyRequest;
 import org.qsvpn.files.Access;
 import org.qsvpn.files.AtomicFiles;
+import org.qsvpn.pqc.Secret;
+import org.qsvpn.tls.psk.SharedKeys;
 import org.qsvpn.wire.AuthTokenKey;
 import org.qsvpn.wire.KeyFileException;
 import org.qsvpn.wire.StaticKey;

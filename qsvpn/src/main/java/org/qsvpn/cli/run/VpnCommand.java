@@ -1,13 +1,13 @@
 package org.qsvpn.cli.run;
 
-import java.util.function.Consumer;
-import java.io.OutputStream;
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.qsvpn.cli.CommandFailure;
 import org.qsvpn.cli.Signals;
 import org.qsvpn.config.Config;
@@ -55,14 +55,17 @@ public final class VpnCommand implements Vpn.Owner {
     /** Runs fixed settings until a signal comes or the stream ends, and returns the exit status. */
     public static int runUntilEndOf(InputStream lifeline, Config config) throws ConfigException, IOException {
         Platform.require();
-        return run(config, new Vpn.Owner() {}, vpn -> Thread.ofPlatform().daemon().name("lifeline").start(() -> {
-            try {
-                lifeline.transferTo(OutputStream.nullOutputStream());
-            } catch (IOException broken) {
-                // That is an end too.
-            }
-            vpn.signal(Signal.SIGTERM);
-        }));
+        return run(
+                config,
+                new Vpn.Owner() {},
+                vpn -> Thread.ofPlatform().daemon().name("lifeline").start(() -> {
+                    try {
+                        lifeline.transferTo(OutputStream.nullOutputStream());
+                    } catch (IOException broken) {
+                        // That is an end too.
+                    }
+                    vpn.signal(Signal.SIGTERM);
+                }));
     }
 
     private static int run(Config config, Vpn.Owner owner, Consumer<Vpn> watch) throws ConfigException, IOException {

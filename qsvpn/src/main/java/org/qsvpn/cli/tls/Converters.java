@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.function.Supplier;
 import org.qsvpn.log.Text;
 import org.qsvpn.proxy.Address;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 

@@ -12,9 +12,9 @@ import javax.net.ssl.SSLSocket;
 import org.qsvpn.cli.CommandFailure;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.proxy.Handshakes;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.TlsSession;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -78,7 +78,7 @@ final class TimeCommand implements Callable<Integer> {
                 .createObjectNode()
                 .put("connections", done)
                 .put("wallclock_usec", microseconds)
-                .put("key_type", last.peerScheme().orElseThrow().keyType().name())
+                .put("key_type", last.peerScheme().orElseThrow().keyType().standardName())
                 .put("group", last.group().standardName())
                 .put("cipher_suite", last.cipherSuite().name())
                 .put("resumed", resumed);

@@ -8,10 +8,10 @@ import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.PskOptions;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.tls.Credential;
-import org.qsvpn.tls.PskSource;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.TlsSettings;
 import org.qsvpn.tls.jsse.PqcTls;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.TlsException;
 import org.qsvpn.tls.psk.QkdKeys;
 import org.qsvpn.tls.psk.SharedKeys;
 import org.qsvpn.x509.Identity;
@@ -70,7 +70,8 @@ public final class PskSources {
             URI address = new URI(manager.address());
             SSLContext tls = context(manager);
             return manager.serverId().isPresent()
-                    ? QkdKeys.forClient(address, tls, secrets, manager.serverId().get(), manager.retention())
+                    ? QkdKeys.forClient(
+                            address, tls, secrets, manager.serverId().get(), manager.retention())
                     : QkdKeys.forServer(address, tls, secrets, manager.retention());
         } catch (URISyntaxException | EncodingException | IllegalArgumentException e) {
             throw new ConfigException(manager.location(), "psk-qkd: " + e.getMessage());

@@ -1,6 +1,5 @@
 package org.qsvpn.config.load;
 
-import org.qsvpn.tls.PskSource;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,11 +12,12 @@ import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.Material;
 import org.qsvpn.config.Tls;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.Credential;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.Crl;
 import org.qsvpn.x509.Identity;

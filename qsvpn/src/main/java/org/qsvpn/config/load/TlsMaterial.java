@@ -1,6 +1,5 @@
 package org.qsvpn.config.load;
 
-import org.qsvpn.tls.PskSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +8,7 @@ import org.qsvpn.config.ConfigException;
 import org.qsvpn.config.Material;
 import org.qsvpn.config.Note;
 import org.qsvpn.tls.TlsSettings;
+import org.qsvpn.tls.protocol.PskSource;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.Crl;
 import org.qsvpn.x509.Identity;

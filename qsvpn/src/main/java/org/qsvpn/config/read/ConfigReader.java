@@ -1,6 +1,5 @@
 package org.qsvpn.config.read;
 
-import org.qsvpn.config.PskOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +10,7 @@ import org.qsvpn.config.Device;
 import org.qsvpn.config.ManagementOptions;
 import org.qsvpn.config.Network;
 import org.qsvpn.config.ProcessOptions;
+import org.qsvpn.config.PskOptions;
 import org.qsvpn.config.Role;
 import org.qsvpn.config.ScriptOptions;
 import org.qsvpn.config.SocketOptions;

@@ -59,7 +59,15 @@ public record KeyRequest(Kind kind, Optional<Path> output, Optional<Material> se
     }
 
     private static KeyRequest read(Setting genkey, Settings in, Places places) {
-        genkey.choice(0, "tls-auth", "tls-crypt", "secret", "tls-crypt-v2-server", "tls-crypt-v2-client", "auth-token", "psk");
+        genkey.choice(
+                0,
+                "tls-auth",
+                "tls-crypt",
+                "secret",
+                "tls-crypt-v2-server",
+                "tls-crypt-v2-client",
+                "auth-token",
+                "psk");
         Kind kind = switch (genkey.word(0)) {
             case "tls-crypt-v2-server" -> Kind.TLS_CRYPT_V2_SERVER;
             case "tls-crypt-v2-client" -> Kind.TLS_CRYPT_V2_CLIENT;

@@ -43,7 +43,9 @@ final class PskReader {
         Setting token = in.last("psk-token");
         Setting pin = in.last("psk-token-pin");
         if (token == null || pin == null) {
-            return places.material(in.last("psk-file")).map(PskOptions.InFile::new).orElse(null);
+            return places.material(in.last("psk-file"))
+                    .map(PskOptions.InFile::new)
+                    .orElse(null);
         }
         return new PskOptions.InToken(
                 token.statement().location(),

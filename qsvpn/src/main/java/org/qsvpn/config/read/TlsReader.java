@@ -11,7 +11,7 @@ import org.qsvpn.config.Material;
 import org.qsvpn.config.Role;
 import org.qsvpn.config.ServerOptions;
 import org.qsvpn.config.Tls;
-import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.protocol.NamedGroup;
 
 /** Reads the credentials and algorithms of the control channel. */
 final class TlsReader {

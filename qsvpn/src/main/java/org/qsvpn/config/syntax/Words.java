@@ -27,7 +27,9 @@ public final class Words {
 
     /** Returns what {@link #split} reads as this one word. */
     public static String quote(String word) {
-        return word.matches("[A-Za-z0-9_./:,=+@-]+") ? word : '"' + word.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+        return word.matches("[A-Za-z0-9_./:,=+@-]+")
+                ? word
+                : '"' + word.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
     }
 
     /** Counts the no-break spaces that text copied from a web page has. */

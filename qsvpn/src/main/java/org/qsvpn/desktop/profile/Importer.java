@@ -29,8 +29,20 @@ public final class Importer {
 
     /** Leaving these out changes nothing that a user of the window could notice. */
     private static final Set<String> UNMISSED = Set.of(
-            "nobind", "verb", "mute", "user", "group", "script-security", "dev-type", "auth-retry", "askpass",
-            "ignore-unknown-option", "setenv", "sndbuf", "rcvbuf", "suppress-timestamps");
+            "nobind",
+            "verb",
+            "mute",
+            "user",
+            "group",
+            "script-security",
+            "dev-type",
+            "auth-retry",
+            "askpass",
+            "ignore-unknown-option",
+            "setenv",
+            "sndbuf",
+            "rcvbuf",
+            "suppress-timestamps");
 
     private static final Set<String> INDISPENSABLE = Set.of("config", "psk-token", "http-proxy-user-pass");
     private static final Set<String> SERVERS_ONLY = Set.of("server", "server-ipv6", "server-bridge", "tls-server");
@@ -110,10 +122,12 @@ public final class Importer {
         boolean binary = content.length > 1 && content[0] == DER_SEQUENCE && content[1] < 0;
         String text = binary ? Base64.getMimeEncoder().encodeToString(content) : SourceText.decode(content);
         if (text.contains("</")) {
-            throw new ConfigException(statement.location(), statement.name() + ": " + file + " is not a key or certificate");
+            throw new ConfigException(
+                    statement.location(), statement.name() + ": " + file + " is not a key or certificate");
         }
         String lines = String.join("\n", SourceText.lines(text)).strip() + "\n";
-        kept.add(new Statement(statement.name(), List.of(), statement.location(), Optional.of(lines), List.of(), false));
+        kept.add(
+                new Statement(statement.name(), List.of(), statement.location(), Optional.of(lines), List.of(), false));
     }
 
     private void leaveOut(Statement statement) throws ConfigException {
@@ -124,12 +138,14 @@ public final class Importer {
         }
         if (directive == null) {
             if (!statement.optional() && !mayBeUnknown.contains(name)) {
-                throw new ConfigException(statement.location(), "this line is not understood; check that this is a VPN profile");
+                throw new ConfigException(
+                        statement.location(), "this line is not understood; check that this is a VPN profile");
             }
         } else if (SERVERS_ONLY.contains(name)) {
             throw new ConfigException(statement.location(), "this is a server's file; ask for a client's profile");
         } else if (directive.treatment() == Directive.Treatment.REFUSED) {
-            throw new ConfigException(statement.location(), name + ": " + directive.text().replace('`', '\''));
+            throw new ConfigException(
+                    statement.location(), name + ": " + directive.text().replace('`', '\''));
         } else if (AllowList.BLOCKS.contains(name)) {
             throw new ConfigException(statement.location(), name + ": the file's name is missing");
         } else if (directive.treatment() == Directive.Treatment.HONOURED && !UNMISSED.contains(name)) {

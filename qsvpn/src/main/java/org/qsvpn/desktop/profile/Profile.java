@@ -94,7 +94,8 @@ public final class Profile {
         List<String> arguments = new ArrayList<>(address);
         old.arguments().stream().skip(address.size()).forEach(arguments::add);
         List<Statement> changed = new ArrayList<>(statements);
-        changed.set(at, old.inline().isPresent() ? old.withBlock(readdressed(old.block(), address)) : old.with(arguments));
+        changed.set(
+                at, old.inline().isPresent() ? old.withBlock(readdressed(old.block(), address)) : old.with(arguments));
         return changed;
     }
 

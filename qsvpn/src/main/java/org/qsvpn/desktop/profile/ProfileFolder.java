@@ -43,7 +43,8 @@ public record ProfileFolder(Path folder) {
 
     /** Stores a profile under a name that is like the file's and still free, and returns that name. */
     public String add(Path importedFrom, Profile profile) throws IOException {
-        Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.createDirectories(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         String plain = String.valueOf(importedFrom.getFileName())
                 .replaceFirst("\\.[^.]*$", "")
                 .replaceAll("[^\\p{L}\\p{N} ._@()-]|^\\.|^$|[^\\x{0}-\\x{FFFF}]", "_");
@@ -60,7 +61,8 @@ public record ProfileFolder(Path folder) {
     }
 
     public Profile read(String name) throws ConfigException {
-        return Profile.parse(SourceText.decode(Material.ofFile("profile", new Location(name, 0), fileOf(name)).read()));
+        return Profile.parse(SourceText.decode(
+                Material.ofFile("profile", new Location(name, 0), fileOf(name)).read()));
     }
 
     public void replace(String name, Profile profile) throws IOException {

@@ -40,7 +40,10 @@ final class ManagementLine implements Closeable {
 
     synchronized void send(String... words) {
         // A pasted line break would start a command of its own.
-        String line = Stream.of(words).map(Words::quote).collect(Collectors.joining(" ")).replaceAll("[\r\n]", "");
+        String line = Stream.of(words)
+                .map(Words::quote)
+                .collect(Collectors.joining(" "))
+                .replaceAll("[\r\n]", "");
         ByteBuffer bytes = UTF_8.encode(line + "\n");
         try {
             while (bytes.hasRemaining()) {

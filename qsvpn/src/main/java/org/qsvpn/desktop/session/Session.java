@@ -62,7 +62,8 @@ public final class Session {
 
     /** Returns the usual command: through pkexec, unless this is root already. */
     public static List<String> command(String launcher) {
-        List<String> command = new ArrayList<>(Privileges.isRoot() ? List.of() : List.of("pkexec", "--disable-internal-agent"));
+        List<String> command =
+                new ArrayList<>(Privileges.isRoot() ? List.of() : List.of("pkexec", "--disable-internal-agent"));
         command.addAll(List.of(launcher, "gui", "--privileged"));
         return command;
     }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.qsvpn.log.Text;
-import org.qsvpn.tls.QuantumSafety;
+import org.qsvpn.tls.protocol.QuantumSafety;
 
 /** What a tunnel that is up reports. */
 public record Status(
@@ -29,7 +29,10 @@ public record Status(
         }
         return Optional.of(new Status(
                 text(peer, "name") + " at " + text(peer, "address"),
-                Stream.of("ipv4", "ipv6").filter(peer::hasNonNull).map(field -> text(peer, field)).collect(Collectors.joining(", ")),
+                Stream.of("ipv4", "ipv6")
+                        .filter(peer::hasNonNull)
+                        .map(field -> text(peer, field))
+                        .collect(Collectors.joining(", ")),
                 Instant.parse(text(peer, "since")),
                 peer.path("bytes_received").asLong(),
                 peer.path("bytes_sent").asLong(),

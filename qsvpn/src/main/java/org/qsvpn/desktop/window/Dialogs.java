@@ -3,7 +3,6 @@ package org.qsvpn.desktop.window;
 import java.awt.Component;
 import java.awt.Dialog;
 import java.awt.Dimension;
-import org.jspecify.annotations.Nullable;
 import java.awt.GridBagLayout;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -21,6 +20,7 @@ import javax.swing.JTabbedPane;
 import javax.swing.JTextArea;
 import javax.swing.JTextField;
 import javax.swing.filechooser.FileNameExtensionFilter;
+import org.jspecify.annotations.Nullable;
 import org.qsvpn.desktop.profile.Profile;
 import org.qsvpn.desktop.session.Session;
 import org.qsvpn.log.Text;
@@ -69,11 +69,12 @@ record Dialogs(Component parent) {
             Widgets.addRow(form, "User name", user);
         }
         Widgets.addRow(form, "Password", password);
-        JComponent request = sentence(switch (question) {
-            case LOGIN -> "This VPN asks for your user name and password.";
-            case LOGIN_AGAIN -> "The server refused that user name or password.";
-            case PASSPHRASE -> "This profile's key is protected by a password.";
-        });
+        JComponent request = sentence(
+                switch (question) {
+                    case LOGIN -> "This VPN asks for your user name and password.";
+                    case LOGIN_AGAIN -> "The server refused that user name or password.";
+                    case PASSPHRASE -> "This profile's key is protected by a password.";
+                });
         if (!ask("Sign in", new Object[] {request, form}, login ? user : password)) {
             return false;
         }
@@ -91,7 +92,9 @@ record Dialogs(Component parent) {
         JTabbedPane tabs = new JTabbedPane();
         addTabs(tabs, "Yours", profile.ownCertificates());
         addTabs(tabs, "Authority", profile.authorities());
-        JComponent content = tabs.getTabCount() > 0 ? tabs : sentence("This profile has no certificate that can be read without a password.");
+        JComponent content = tabs.getTabCount() > 0
+                ? tabs
+                : sentence("This profile has no certificate that can be read without a password.");
         JOptionPane.showMessageDialog(parent, content, "Certificates", JOptionPane.PLAIN_MESSAGE);
     }
 

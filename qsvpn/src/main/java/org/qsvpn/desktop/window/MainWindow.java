@@ -43,7 +43,8 @@ public final class MainWindow {
     private final StatusPanel status = new StatusPanel();
     private final JComboBox<String> names = new JComboBox<>();
     private final JLabel server = Widgets.label("");
-    private final JButton importer = button("Import\u2026", () -> dialogs.chooseProfile().ifPresent(this::importFile));
+    private final JButton importer =
+            button("Import\u2026", () -> dialogs.chooseProfile().ifPresent(this::importFile));
     private final JButton remove = button("Remove", this::remove);
     private final JButton change = button("Change\u2026", this::changeServer);
     private final JButton certificates = button("Certificates", this::showCertificates);
@@ -200,8 +201,9 @@ public final class MainWindow {
 
     private void changeServer() throws IOException, ConfigException {
         Profile profile = profiles.read(name());
-        Dialogs.Address typed = dialogs.askAddress(
-                        new Dialogs.Address(profile.server().host(), Integer.toString(profile.server().port())))
+        Dialogs.Address typed = dialogs.askAddress(new Dialogs.Address(
+                        profile.server().host(),
+                        Integer.toString(profile.server().port())))
                 .orElse(null);
         if (typed == null) {
             return;
@@ -209,7 +211,8 @@ public final class MainWindow {
         try {
             profiles.replace(name(), profile.withServer(typed.host(), Integer.parseInt(typed.port())));
         } catch (ConfigException | NumberFormatException e) {
-            throw new IOException("the server was not changed; give a name such as vpn.example.org, and a port from 1 to 65535", e);
+            throw new IOException(
+                    "the server was not changed; give a name such as vpn.example.org, and a port from 1 to 65535", e);
         }
         showProfile();
     }

@@ -64,11 +64,20 @@ final class StatusPanel {
     void showUp(Status status) {
         switch (status.safety()) {
             case FULL ->
-                announce(SAFE, "Quantum-safe", "Connected. The key exchange and all certificates are made to withstand a quantum computer.");
+                announce(
+                        SAFE,
+                        "Quantum-safe",
+                        "Connected. The key exchange and all certificates are made to withstand a quantum computer.");
             case KEY_EXCHANGE_ONLY ->
-                announce(PARTLY_SAFE, "Partly quantum-safe", "Connected. Recorded traffic stays secret, but a quantum computer could forge this VPN's certificates.");
+                announce(
+                        PARTLY_SAFE,
+                        "Partly quantum-safe",
+                        "Connected. Recorded traffic stays secret, but a quantum computer could forge this VPN's certificates.");
             case CLASSICAL ->
-                announce(UNSAFE, "Not quantum-safe", "Connected, but a future quantum computer could read traffic that is recorded today.");
+                announce(
+                        UNSAFE,
+                        "Not quantum-safe",
+                        "Connected, but a future quantum computer could read traffic that is recorded today.");
         }
         Duration time = Duration.between(status.since(), Instant.now()).abs();
         List<String> values = List.of(

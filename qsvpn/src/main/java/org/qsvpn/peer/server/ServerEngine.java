@@ -28,7 +28,7 @@ import org.qsvpn.peer.Traffic;
 import org.qsvpn.peer.Upkeep;
 import org.qsvpn.routing.Lease;
 import org.qsvpn.routing.RouteTable;
-import org.qsvpn.tls.ClientAuth;
+import org.qsvpn.tls.protocol.ClientAuth;
 import org.qsvpn.wire.AuthTokenKey;
 import org.qsvpn.wire.BadPacketException;
 import org.qsvpn.wire.ControlPacket;

@@ -26,11 +26,18 @@ class WireTest {
     @Test
     void aFullQueueDrops() {
         Wire wire = new Wire(Conditions.BASE.withRate(1), 1, 0);
-        assertEquals(201, IntStream.range(0, 300).filter(_ -> wire.arrival(0, 1250) != Wire.LOST).count());
+        assertEquals(
+                201,
+                IntStream.range(0, 300)
+                        .filter(_ -> wire.arrival(0, 1250) != Wire.LOST)
+                        .count());
     }
 
     private static List<Integer> losses(long seed) {
         Wire wire = new Wire(Conditions.BASE.withLoss(10), seed, 0);
-        return IntStream.range(0, 10_000).filter(_ -> wire.arrival(0, 100) == Wire.LOST).boxed().toList();
+        return IntStream.range(0, 10_000)
+                .filter(_ -> wire.arrival(0, 100) == Wire.LOST)
+                .boxed()
+                .toList();
     }
 }

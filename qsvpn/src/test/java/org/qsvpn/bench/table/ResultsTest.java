@@ -55,7 +55,10 @@ class ResultsTest {
     void aFileThatASpreadsheetSavedGivesTheSameRows() throws IOException {
         Path file = record("a", "x86", 0, 1.5).resolve("algorithms.csv");
         double expected = Results.read(List.of(file)).all().number("median_us");
-        String german = Files.readString(file).replace(',', ';').replace(";1.5;", ";1,5;").replace("\n", "\r\n");
+        String german = Files.readString(file)
+                .replace(',', ';')
+                .replace(";1.5;", ";1,5;")
+                .replace("\n", "\r\n");
         Files.writeString(file, "\ufeff" + german, StandardCharsets.UTF_16LE);
         assertEquals(expected, Results.read(List.of(file)).all().number("median_us"));
     }
@@ -65,7 +68,9 @@ class ResultsTest {
         Path file = record("a", "x86", 0, 1.5).resolve("algorithms.csv");
         String damaged = Files.readString(file).replace(",1.5,", ",fast,").strip();
         Files.writeString(file, damaged);
-        assertTrue(assertThrows(IOException.class, () -> Results.read(List.of(file))).getMessage().contains("median_us"));
+        assertTrue(assertThrows(IOException.class, () -> Results.read(List.of(file)))
+                .getMessage()
+                .contains("median_us"));
         assertThrows(IOException.class, () -> record("a", "x86", 1, 2));
         assertEquals(damaged, Files.readString(file));
     }

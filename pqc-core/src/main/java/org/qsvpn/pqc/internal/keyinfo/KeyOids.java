@@ -3,7 +3,7 @@ package org.qsvpn.pqc.internal.keyinfo;
 import java.util.Optional;
 import org.qsvpn.pqc.Algorithm;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.pqc.internal.AlgorithmTable;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 
 /** Finds the algorithm of an OID, or says why there is none. */
 public final class KeyOids {

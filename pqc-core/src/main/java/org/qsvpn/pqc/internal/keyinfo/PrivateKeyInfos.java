@@ -8,11 +8,11 @@ import org.qsvpn.pqc.EncodingException.Reason;
 import org.qsvpn.pqc.PrivateKeyForm;
 import org.qsvpn.pqc.PrivatePart;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.pqc.internal.AlgorithmTable;
-import org.qsvpn.pqc.internal.AlgorithmTable.Family;
 import org.qsvpn.pqc.internal.der.Der;
 import org.qsvpn.pqc.internal.der.DerReader;
 import org.qsvpn.pqc.internal.der.Tag;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Family;
 
 /**
  * What the privateKey field of PKCS#8 holds: a choice of seed, expanded key or both for ML-KEM and ML-DSA (RFC 9935

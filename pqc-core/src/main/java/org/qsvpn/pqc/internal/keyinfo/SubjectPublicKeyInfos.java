@@ -5,10 +5,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.PublicPart;
-import org.qsvpn.pqc.internal.AlgorithmTable;
 import org.qsvpn.pqc.internal.der.Der;
 import org.qsvpn.pqc.internal.der.DerReader;
 import org.qsvpn.pqc.internal.der.Tag;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
 
 /** Public keys as RFC 5280, 4.1.2.7 wraps them. The BIT STRING holds the specification's own encoding. */
 public final class SubjectPublicKeyInfos {

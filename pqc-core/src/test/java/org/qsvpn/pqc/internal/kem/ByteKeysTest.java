@@ -21,8 +21,8 @@ import org.qsvpn.pqc.EncodingException.Reason;
 import org.qsvpn.pqc.KemAlgorithm;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.frodo.FrodoKem;
-import org.qsvpn.pqc.internal.AlgorithmTable;
-import org.qsvpn.pqc.internal.AlgorithmTable.Family;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Family;
 
 /** What holds for every KEM beside ML-KEM. */
 class ByteKeysTest {

@@ -25,6 +25,7 @@ class KernelChoiceIT {
     /** A source file, so that Java 17 can run it. With arguments, it warms those families and prints their choices. */
     private static final String PROGRAM = """
             import org.qsvpn.pqc.*;
+            import org.qsvpn.pqc.catalog.Kernels;
 
             class Program {
                 public static void main(String[] families) throws Exception {

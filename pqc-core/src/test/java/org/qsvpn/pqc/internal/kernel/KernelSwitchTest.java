@@ -18,7 +18,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
-import org.qsvpn.pqc.Kernels;
+import org.qsvpn.pqc.catalog.Kernels;
 
 /** The switch, with stand-ins for the twins. */
 @SuppressWarnings("UnnecessaryLambda") // The twins are compared by identity.

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
-import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.CertificateWishes;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
-import org.qsvpn.tls.internal.message.Texts;
 import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.keys.KeyType;
 
 /** The chain that this side shows in one handshake, and the scheme that it signs with. */
@@ -54,13 +54,13 @@ public record ChosenChain(LocalChain chain, SignatureScheme scheme) {
         Set<String> refused = new LinkedHashSet<>();
         for (LocalChain chain : forName(candidates, serverName)) {
             if (Collections.disjoint(chain.schemes(), allowed)) {
-                return "this side's " + chain.keyType().name() + " certificate needs the signature scheme "
+                return "this side's " + chain.keyType().standardName() + " certificate needs the signature scheme "
                         + chain.schemes().get(0) + ", which is off until the settings name it";
             }
             String family = family(chain.keyType());
             boolean acceptsSibling = wishes.schemes().stream()
                     .anyMatch(scheme -> family(scheme.keyType()).equals(family));
-            refused.add(acceptsSibling ? chain.keyType().name() : family);
+            refused.add(acceptsSibling ? chain.keyType().standardName() : family);
         }
         return refused.isEmpty()
                 ? "this side has no certificate"
@@ -82,7 +82,7 @@ public record ChosenChain(LocalChain chain, SignatureScheme scheme) {
 
     /** Returns "ML-DSA" for ML-DSA-65, and likewise for the other schemes that come in parameter sets. */
     private static String family(KeyType type) {
-        return type.name().replaceFirst("^(ML-DSA|SLH-DSA|Falcon)-.*", "$1");
+        return type.standardName().replaceFirst("^(ML-DSA|SLH-DSA|Falcon)-.*", "$1");
     }
 
     public Message certificate(boolean mayCompress) {

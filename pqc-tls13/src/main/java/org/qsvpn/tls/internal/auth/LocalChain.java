@@ -6,10 +6,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.SignatureScheme;
 import org.qsvpn.tls.internal.message.CertificateCompression;
 import org.qsvpn.tls.internal.message.CertificateMessage;
 import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.Name;
 import org.qsvpn.x509.keys.KeyType;
@@ -52,7 +52,8 @@ public final class LocalChain {
                 .filter(scheme -> scheme.fits(key))
                 .toList();
         if (schemes.isEmpty()) {
-            throw new IllegalArgumentException("TLS 1.3 has no signature scheme for a key of type " + keyType.name());
+            throw new IllegalArgumentException(
+                    "TLS 1.3 has no signature scheme for a key of type " + keyType.standardName());
         }
         this.postQuantum = Showing.isPostQuantum(certificates);
         this.message = CertificateMessage.encode(certificates);

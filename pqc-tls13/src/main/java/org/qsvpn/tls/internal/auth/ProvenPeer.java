@@ -1,12 +1,12 @@
 package org.qsvpn.tls.internal.auth;
 
 import java.util.List;
-import org.qsvpn.tls.ClientAuth;
-import org.qsvpn.tls.PeerChain;
-import org.qsvpn.tls.PeerVerifier;
-import org.qsvpn.tls.SignatureScheme;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.PeerChain;
+import org.qsvpn.tls.protocol.PeerVerifier;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Certificate;
 
 /**

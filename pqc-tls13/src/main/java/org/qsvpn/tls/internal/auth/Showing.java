@@ -3,7 +3,7 @@ package org.qsvpn.tls.internal.auth;
 import java.util.List;
 import java.util.Optional;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.SignatureScheme;
+import org.qsvpn.tls.protocol.SignatureScheme;
 import org.qsvpn.x509.Certificate;
 
 /**

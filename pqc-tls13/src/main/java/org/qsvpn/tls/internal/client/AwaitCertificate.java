@@ -3,8 +3,6 @@ package org.qsvpn.tls.internal.client;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.auth.TrustedChain;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.handshake.Config;
@@ -13,6 +11,8 @@ import org.qsvpn.tls.internal.message.CertificateMessage;
 import org.qsvpn.tls.internal.message.CertificateWishes;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Certificate;
 
 /** The client waits for the server's certificates, which one CertificateRequest may precede. */

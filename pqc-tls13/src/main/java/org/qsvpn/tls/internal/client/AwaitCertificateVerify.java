@@ -2,7 +2,6 @@ package org.qsvpn.tls.internal.client;
 
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
 import org.qsvpn.tls.internal.auth.TrustedChain;
 import org.qsvpn.tls.internal.handshake.Channel;
@@ -12,6 +11,7 @@ import org.qsvpn.tls.internal.message.CertificateWishes;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** The client trusts the server's certificates, and waits for proof that the server holds their key. */
 record AwaitCertificateVerify(Keyed keyed, TrustedChain chain, Optional<CertificateWishes> request)

@@ -2,8 +2,6 @@ package org.qsvpn.tls.internal.client;
 
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
 import org.qsvpn.tls.internal.auth.Showing;
 import org.qsvpn.tls.internal.handshake.Channel;
@@ -16,7 +14,9 @@ import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.Names;
 import org.qsvpn.tls.internal.message.Reader;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /**
  * The client waits for EncryptedExtensions (RFC 9846, 4.4.1).

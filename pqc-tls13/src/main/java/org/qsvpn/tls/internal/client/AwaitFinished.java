@@ -2,8 +2,6 @@ package org.qsvpn.tls.internal.client;
 
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.auth.ChosenChain;
 import org.qsvpn.tls.internal.auth.LocalChain;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
@@ -21,6 +19,8 @@ import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.schedule.MainSecrets;
 import org.qsvpn.tls.internal.schedule.Side;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.TlsException;
 
 /**
  * The client waits for the server's Finished, and only then shows who it is.

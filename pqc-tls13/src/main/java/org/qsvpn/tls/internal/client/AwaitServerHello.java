@@ -3,10 +3,6 @@ package org.qsvpn.tls.internal.client;
 import java.util.List;
 import java.util.Optional;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.exchange.KeyExchange;
 import org.qsvpn.tls.internal.handshake.Agreement;
 import org.qsvpn.tls.internal.handshake.Channel;
@@ -21,11 +17,15 @@ import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.KeyShare;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.ServerHello;
-import org.qsvpn.tls.internal.message.Texts;
 import org.qsvpn.tls.internal.schedule.EarlySecrets;
 import org.qsvpn.tls.internal.schedule.HandshakeSecrets;
 import org.qsvpn.tls.internal.schedule.SuiteHash;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The client has sent a hello, and waits for ServerHello, or once for HelloRetryRequest. */
 record AwaitServerHello(Offer offer, Optional<Retry> retry) implements ClientState {

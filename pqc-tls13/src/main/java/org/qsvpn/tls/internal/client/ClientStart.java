@@ -4,12 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.PskSource;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.exchange.KeyExchange;
 import org.qsvpn.tls.internal.handshake.Channel;
+import org.qsvpn.tls.internal.handshake.ClientTicket;
 import org.qsvpn.tls.internal.handshake.Config;
 import org.qsvpn.tls.internal.handshake.Paused;
 import org.qsvpn.tls.internal.handshake.Step;
@@ -21,8 +18,11 @@ import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.Names;
 import org.qsvpn.tls.internal.message.OfferedKey;
-import org.qsvpn.tls.internal.message.Texts;
-import org.qsvpn.tls.internal.ticket.ClientTicket;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** The client's first step: its keys and its ClientHello. */
 public final class ClientStart {

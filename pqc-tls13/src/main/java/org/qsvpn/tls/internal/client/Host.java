@@ -6,7 +6,7 @@ import java.net.IDN;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.tls.internal.message.Names;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
 
 /**
  * Whom a client wants to reach.

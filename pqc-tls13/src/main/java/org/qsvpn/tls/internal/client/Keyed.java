@@ -2,12 +2,12 @@ package org.qsvpn.tls.internal.client;
 
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.PeerChain;
 import org.qsvpn.tls.internal.handshake.Agreement;
 import org.qsvpn.tls.internal.handshake.Config;
 import org.qsvpn.tls.internal.message.ClientHello;
 import org.qsvpn.tls.internal.schedule.HandshakeSecrets;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.protocol.PeerChain;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.path.Purpose;
 

@@ -1,8 +1,6 @@
 package org.qsvpn.tls.internal.client;
 
 import java.util.Optional;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.exchange.KeyExchange;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.message.ClientHello;
@@ -10,6 +8,8 @@ import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** A ClientHello that has been sent, and the secrets behind it. */
 record Offer(

@@ -4,10 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.ClientHello;
@@ -19,6 +15,10 @@ import org.qsvpn.tls.internal.schedule.EarlySecrets;
 import org.qsvpn.tls.internal.schedule.PskImporter;
 import org.qsvpn.tls.internal.schedule.SuiteHash;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The external pre-shared key that a client offers beside certificates (RFC 9973), imported once for each hash. */
 record OfferedPsk(String name, List<Imported> keys, Runnable whenAccepted) {

@@ -4,8 +4,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.internal.handshake.Channel;
+import org.qsvpn.tls.internal.handshake.ClientTicket;
 import org.qsvpn.tls.internal.handshake.Config;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.ClientHello;
@@ -14,7 +14,7 @@ import org.qsvpn.tls.internal.message.OfferedKey;
 import org.qsvpn.tls.internal.schedule.EarlySecrets;
 import org.qsvpn.tls.internal.schedule.SuiteHash;
 import org.qsvpn.tls.internal.schedule.Transcript;
-import org.qsvpn.tls.internal.ticket.ClientTicket;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** A ticket that this handshake has taken, with the key schedule that starts from its key. */
 record OfferedTicket(ClientTicket ticket, EarlySecrets secrets) {

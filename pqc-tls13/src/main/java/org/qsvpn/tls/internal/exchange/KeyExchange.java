@@ -1,6 +1,5 @@
 package org.qsvpn.tls.internal.exchange;
 
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,17 +7,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToIntFunction;
-import org.qsvpn.pqc.Algorithms;
 import org.qsvpn.pqc.Encapsulation;
 import org.qsvpn.pqc.EncodingException;
 import org.qsvpn.pqc.KemAlgorithm;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.pqc.catalog.Algorithms;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.KeyShare;
 import org.qsvpn.tls.internal.message.Writer;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** A group's key exchange: its components' shares and secrets, joined without lengths (RFC 10024). */
 public final class KeyExchange {
@@ -39,17 +38,13 @@ public final class KeyExchange {
     }
 
     private static Component component(String name) {
-        try {
-            return switch (name) {
-                case "X25519" -> new X25519Component();
-                case "P-256" -> new NistCurveComponent("secp256r1", 32);
-                case "P-384" -> new NistCurveComponent("secp384r1", 48);
-                case "P-521" -> new NistCurveComponent("secp521r1", 66);
-                default -> new KemComponent((KemAlgorithm) Algorithms.named(name));
-            };
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("the algorithm table lacks " + name, e);
-        }
+        return switch (name) {
+            case "X25519" -> new X25519Component();
+            case "P-256" -> new NistCurveComponent("secp256r1", 32);
+            case "P-384" -> new NistCurveComponent("secp384r1", 48);
+            case "P-521" -> new NistCurveComponent("secp521r1", 66);
+            default -> new KemComponent((KemAlgorithm) Algorithms.named(name));
+        };
     }
 
     /** Makes a client's keys for one hello. */

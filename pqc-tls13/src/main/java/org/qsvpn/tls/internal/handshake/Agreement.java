@@ -1,8 +1,8 @@
 package org.qsvpn.tls.internal.handshake;
 
 import java.util.Optional;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.NamedGroup;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
 
 /** What the hellos and EncryptedExtensions settle. */
 public record Agreement(

@@ -6,10 +6,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.message.ClientHello;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.Writer;
@@ -21,6 +17,10 @@ import org.qsvpn.tls.internal.schedule.KeyLog;
 import org.qsvpn.tls.internal.schedule.MainSecrets;
 import org.qsvpn.tls.internal.schedule.TrafficSecret;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** What a state may do to its connection. Only the thread that holds the connection's read lock uses it. */
 public final class Channel {

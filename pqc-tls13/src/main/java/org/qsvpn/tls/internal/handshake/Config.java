@@ -8,19 +8,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.ClientAuth;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.PeerVerifier;
-import org.qsvpn.tls.ProtocolChooser;
-import org.qsvpn.tls.PskSource;
-import org.qsvpn.tls.SignatureScheme;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.auth.LocalChain;
 import org.qsvpn.tls.internal.message.HandshakeType;
-import org.qsvpn.tls.internal.ticket.ClientTicket;
 import org.qsvpn.tls.internal.ticket.TicketKeys;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.PeerVerifier;
+import org.qsvpn.tls.protocol.ProtocolChooser;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
 import org.qsvpn.x509.Name;
 
 /** The values of {@code TlsSettings}, which has checked them. Post-quantum groups come first. */

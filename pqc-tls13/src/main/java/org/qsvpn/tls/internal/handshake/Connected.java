@@ -4,14 +4,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.NewSessionTicket;
 import org.qsvpn.tls.internal.schedule.SessionSecrets;
 import org.qsvpn.tls.internal.schedule.Side;
-import org.qsvpn.tls.internal.ticket.ClientTicket;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /**
  * The state after the handshake, which takes KeyUpdate, and on a client NewSessionTicket (RFC 9846, 4.7).

@@ -10,18 +10,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsEngine.Next;
-import org.qsvpn.tls.TlsEngine.Status;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
-import org.qsvpn.tls.internal.message.Alert;
 import org.qsvpn.tls.internal.record.RecordReader;
 import org.qsvpn.tls.internal.record.RecordWriter;
+import org.qsvpn.tls.internal.words.Alert;
+import org.qsvpn.tls.protocol.Next;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /**
- * Drives the states with the records, and does what {@link TlsEngine} promises.
+ * Drives the states with the records, and does what {@code TlsEngine} promises.
  *
  * <p>The read lock covers the step, the reader and the channel, and is held during call-backs. The writer locks for
  * itself. Nothing waits for the read lock while work is due, so a slow call-back holds up no other call.
@@ -250,7 +249,9 @@ public final class Connection {
                 ? known
                 : new TlsException(Reason.INTERNAL_ERROR, "this side failed: " + cause, cause);
         if (failure.compareAndSet(null, reported)) {
-            Optional<Alert> alert = Alert.forReason(reported.reason());
+            Optional<Alert> alert = reported.reason() == Reason.PEER_ALERT
+                    ? Optional.empty()
+                    : Alert.withCode(reported.alert().orElse(-1));
             if (alert.isPresent()) {
                 writer.closeWith(List.of(alert.get()));
             } else {

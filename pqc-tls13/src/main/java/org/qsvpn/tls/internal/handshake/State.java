@@ -1,9 +1,9 @@
 package org.qsvpn.tls.internal.handshake;
 
 import java.util.List;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** A step that waits for a message. Each state is a type that holds only what exists by then. */
 public non-sealed interface State extends Step {

@@ -3,8 +3,8 @@ package org.qsvpn.tls.internal.message;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The CompressedCertificate message of RFC 8879, with zlib. */
 public final class CertificateCompression {

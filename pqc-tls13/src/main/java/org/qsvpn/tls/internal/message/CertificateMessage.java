@@ -3,8 +3,8 @@ package org.qsvpn.tls.internal.message;
 import java.util.ArrayList;
 import java.util.List;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Certificate;
 
 /** The Certificate message (RFC 9846, 4.5.1), without a context and without extensions, since none are asked for. */

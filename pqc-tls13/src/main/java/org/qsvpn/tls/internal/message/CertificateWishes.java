@@ -1,9 +1,9 @@
 package org.qsvpn.tls.internal.message;
 
 import java.util.List;
-import org.qsvpn.tls.SignatureScheme;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Name;
 
 /**

@@ -1,8 +1,8 @@
 package org.qsvpn.tls.internal.message;
 
 import java.util.List;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** A ClientHello that offers TLS 1.3 (RFC 9846, 4.2.2). */
 public record ClientHello(Bytes random, Bytes sessionId, List<Integer> suites, Extensions extensions) {

@@ -7,10 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.SignatureScheme;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** Translates between code points and the tables of groups, schemes and suites. */
 public final class CodePoints {

@@ -2,8 +2,8 @@ package org.qsvpn.tls.internal.message;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** A KeyShareEntry (RFC 9846, 4.3.8). */
 public record KeyShare(int group, Bytes share) {

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.qsvpn.pqc.EncodingException;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.Name;
 
 /** The extensions that carry names: of the server (RFC 6066), of protocols (RFC 7301) and of CAs. */

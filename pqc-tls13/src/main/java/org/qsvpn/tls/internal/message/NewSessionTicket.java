@@ -1,7 +1,7 @@
 package org.qsvpn.tls.internal.message;
 
 import java.time.Duration;
-import org.qsvpn.tls.TlsException;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** The NewSessionTicket message (RFC 9846, 4.7.1). */
 public record NewSessionTicket(Duration lifetime, int ageAdd, Bytes nonce, Bytes ticket) {

@@ -2,8 +2,8 @@ package org.qsvpn.tls.internal.message;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** One pre-shared key in a ClientHello (RFC 9846, 4.3.11). */
 public record OfferedKey(Bytes identity, int obfuscatedAge, Bytes binder) {

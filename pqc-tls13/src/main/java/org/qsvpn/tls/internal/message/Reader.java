@@ -2,8 +2,8 @@ package org.qsvpn.tls.internal.message;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** A shrinking cursor over received bytes. Reading past its end is the peer's fault, and is reported as such. */
 public final class Reader {

@@ -9,9 +9,9 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.internal.schedule.RawKey;
 import org.qsvpn.tls.internal.schedule.TrafficSecret;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** The protection of one direction: its secret, key, IV and sequence number (RFC 9846, 5.2 and 5.3). */
 final class RecordCipher implements AutoCloseable {

@@ -6,13 +6,13 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsEngine.Status;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
-import org.qsvpn.tls.internal.message.Alert;
-import org.qsvpn.tls.internal.message.Texts;
 import org.qsvpn.tls.internal.schedule.TrafficSecret;
+import org.qsvpn.tls.internal.words.Alert;
+import org.qsvpn.tls.internal.words.ReceivedAlert;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.Status;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The receiving direction: checks and opens records, and sorts their content. One thread uses it at a time. */
 public final class RecordReader implements AutoCloseable {
@@ -96,8 +96,8 @@ public final class RecordReader implements AutoCloseable {
         ContentType type = outerType(network);
         int length = (network.get(start + 3) & 0xFF) << 8 | (network.get(start + 4) & 0xFF);
         int limit = type == ContentType.APPLICATION_DATA
-                ? TlsEngine.MAX_RECORD_SIZE - HEADER_SIZE
-                : TlsEngine.MAX_PLAINTEXT_SIZE;
+                ? RecordSizes.MAX_RECORD_SIZE - HEADER_SIZE
+                : RecordSizes.MAX_PLAINTEXT_SIZE;
         if (length > limit) {
             throw tooLarge(length, limit);
         }
@@ -105,7 +105,9 @@ public final class RecordReader implements AutoCloseable {
         if (network.remaining() < size) {
             return Status.UNDERFLOW;
         }
-        if (open && plaintext.remaining() < Math.min(size - TlsEngine.RECORD_OVERHEAD, TlsEngine.MAX_PLAINTEXT_SIZE)) {
+        if (open
+                && plaintext.remaining()
+                        < Math.min(size - RecordSizes.RECORD_OVERHEAD, RecordSizes.MAX_PLAINTEXT_SIZE)) {
             return Status.OVERFLOW;
         }
         sawRecord = true;
@@ -171,8 +173,8 @@ public final class RecordReader implements AutoCloseable {
         }
         sawProtectedRecord = true;
         skippableSize = 0;
-        if (innerSize > TlsEngine.MAX_PLAINTEXT_SIZE + 1) {
-            throw tooLarge(innerSize - 1, TlsEngine.MAX_PLAINTEXT_SIZE);
+        if (innerSize > RecordSizes.MAX_PLAINTEXT_SIZE + 1) {
+            throw tooLarge(innerSize - 1, RecordSizes.MAX_PLAINTEXT_SIZE);
         }
 
         int from = inner.position();
@@ -230,7 +232,8 @@ public final class RecordReader implements AutoCloseable {
     private Status alert(int code) throws TlsException {
         boolean cancelled = code == Alert.USER_CANCELED.code();
         if (!cancelled && !(open && code == Alert.CLOSE_NOTIFY.code())) {
-            throw Alert.received(code, refusalHint, pskPending);
+            throw new TlsException(
+                    Reason.PEER_ALERT, Alert.explain(code, refusalHint, pskPending), new ReceivedAlert(code));
         }
         if (!messages.isEmpty()) {
             throw unexpected("a closure alert within a handshake message");

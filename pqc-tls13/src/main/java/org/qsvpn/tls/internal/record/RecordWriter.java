@@ -6,13 +6,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.TlsEngine;
-import org.qsvpn.tls.TlsEngine.Status;
-import org.qsvpn.tls.internal.message.Alert;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.schedule.TrafficSecret;
+import org.qsvpn.tls.internal.words.Alert;
+import org.qsvpn.tls.protocol.Status;
 
 /**
  * The sending direction. Protocol records are sealed when they are queued, and leave before any application data, so
@@ -64,8 +63,8 @@ public final class RecordWriter {
 
     /** Queues handshake messages in as few records as will hold them. */
     public synchronized void queueHandshake(Bytes messages) {
-        for (int from = 0; from < messages.length(); from += TlsEngine.MAX_PLAINTEXT_SIZE) {
-            int to = Math.min(messages.length(), from + TlsEngine.MAX_PLAINTEXT_SIZE);
+        for (int from = 0; from < messages.length(); from += RecordSizes.MAX_PLAINTEXT_SIZE) {
+            int to = Math.min(messages.length(), from + RecordSizes.MAX_PLAINTEXT_SIZE);
             queue(ContentType.HANDSHAKE, messages.slice(from, to));
         }
     }
@@ -145,12 +144,12 @@ public final class RecordWriter {
     private Status writeData(RecordCipher sealer, ByteBuffer[] plaintext, int offset, int count, ByteBuffer network) {
         int length = 0;
         for (int i = offset; i < offset + count; i++) {
-            length += Math.min(plaintext[i].remaining(), TlsEngine.MAX_PLAINTEXT_SIZE - length);
+            length += Math.min(plaintext[i].remaining(), RecordSizes.MAX_PLAINTEXT_SIZE - length);
         }
         if (length == 0) {
             return Status.UNDERFLOW;
         }
-        if (network.remaining() < length + TlsEngine.RECORD_OVERHEAD) {
+        if (network.remaining() < length + RecordSizes.RECORD_OVERHEAD) {
             return Status.OVERFLOW;
         }
         int start = network.position();
@@ -178,7 +177,7 @@ public final class RecordWriter {
         if (closed) {
             return;
         }
-        byte[] bytes = new byte[content.length() + TlsEngine.RECORD_OVERHEAD];
+        byte[] bytes = new byte[content.length() + RecordSizes.RECORD_OVERHEAD];
         content.copyTo(bytes, HEADER_SIZE);
         ByteBuffer record = ByteBuffer.wrap(bytes).position(HEADER_SIZE + content.length());
         if (cipher == null || type == ContentType.CHANGE_CIPHER_SPEC) {

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import javax.crypto.Cipher;
 import org.jspecify.annotations.Nullable;
-import org.qsvpn.tls.TlsEngine;
 
 /**
  * Arrays through which a record in a direct buffer passes the cipher. The JDK's GCM takes such a buffer in small pieces,
@@ -19,8 +18,8 @@ final class Staging {
     private static final AtomicReferenceArray<@Nullable Staging> POOL = new AtomicReferenceArray<>(POOL_SIZE);
 
     // Two, since the JDK allocates to decrypt within one array.
-    private final byte[] input = new byte[TlsEngine.MAX_RECORD_SIZE];
-    private final byte[] output = new byte[TlsEngine.MAX_RECORD_SIZE];
+    private final byte[] input = new byte[RecordSizes.MAX_RECORD_SIZE];
+    private final byte[] output = new byte[RecordSizes.MAX_RECORD_SIZE];
 
     private Staging() {}
 

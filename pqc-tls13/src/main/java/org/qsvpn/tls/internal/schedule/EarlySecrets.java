@@ -2,8 +2,8 @@ package org.qsvpn.tls.internal.schedule;
 
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.internal.ConstantTime;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** The first stage of the key schedule, which holds the pre-shared key if there is one. */
 public final class EarlySecrets implements AutoCloseable {

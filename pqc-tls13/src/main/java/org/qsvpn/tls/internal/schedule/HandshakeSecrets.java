@@ -1,8 +1,8 @@
 package org.qsvpn.tls.internal.schedule;
 
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** The second stage of the key schedule: from ServerHello to the server's Finished. */
 public final class HandshakeSecrets implements AutoCloseable {

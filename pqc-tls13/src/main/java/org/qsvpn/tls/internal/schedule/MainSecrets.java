@@ -1,8 +1,8 @@
 package org.qsvpn.tls.internal.schedule;
 
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.internal.message.Bytes;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** The last stage of the key schedule: from the server's Finished to the client's. */
 public final class MainSecrets implements AutoCloseable {

@@ -2,11 +2,11 @@ package org.qsvpn.tls.internal.schedule;
 
 import java.util.Optional;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.ExternalPsk;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.CodePoints;
 import org.qsvpn.tls.internal.message.Writer;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ExternalPsk;
 
 /** Derives, from one external pre-shared key, a key for each hash that a suite may have (RFC 9258, 5). */
 public final class PskImporter {

@@ -9,9 +9,9 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import javax.crypto.Mac;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.Writer;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** A suite's hash, with HMAC and HKDF (RFC 5869) over it. It is safe to share between threads. */
 public final class SuiteHash {

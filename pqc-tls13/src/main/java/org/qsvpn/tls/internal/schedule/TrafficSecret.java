@@ -2,13 +2,13 @@ package org.qsvpn.tls.internal.schedule;
 
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.pqc.internal.ConstantTime;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.Reader;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** One generation of one direction's secret (RFC 9846, 7.2 and 7.3). */
 public record TrafficSecret(CipherSuite suite, Secret secret) implements AutoCloseable {

@@ -1,10 +1,10 @@
 package org.qsvpn.tls.internal.schedule;
 
 import java.security.MessageDigest;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.Writer;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 /** The running hash of a handshake's messages (RFC 9846, 4.1). */
 public final class Transcript {

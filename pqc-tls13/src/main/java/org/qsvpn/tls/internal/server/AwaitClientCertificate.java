@@ -2,8 +2,6 @@ package org.qsvpn.tls.internal.server;
 
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.PeerChain;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
 import org.qsvpn.tls.internal.auth.TrustedChain;
 import org.qsvpn.tls.internal.handshake.Channel;
@@ -12,6 +10,8 @@ import org.qsvpn.tls.internal.handshake.Step;
 import org.qsvpn.tls.internal.message.CertificateMessage;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
+import org.qsvpn.tls.protocol.PeerChain;
+import org.qsvpn.tls.protocol.TlsException;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.path.Purpose;
 

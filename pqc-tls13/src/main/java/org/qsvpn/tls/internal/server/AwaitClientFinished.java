@@ -5,8 +5,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.ClientAuth;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.handshake.Config;
@@ -22,6 +20,8 @@ import org.qsvpn.tls.internal.schedule.Side;
 import org.qsvpn.tls.internal.schedule.Transcript;
 import org.qsvpn.tls.internal.ticket.TicketKeys;
 import org.qsvpn.tls.internal.ticket.TicketState;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** The server waits for the client's Finished, and answers it with a ticket if both sides want one. */
 record AwaitClientFinished(Served served, ProvenPeer peer) implements ServerState {

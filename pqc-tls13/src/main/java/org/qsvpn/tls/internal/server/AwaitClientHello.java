@@ -2,11 +2,6 @@ package org.qsvpn.tls.internal.server;
 
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.handshake.Agreement;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.handshake.Config;
@@ -16,8 +11,13 @@ import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.ServerHello;
-import org.qsvpn.tls.internal.message.Texts;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The server's first state. */
 public record AwaitClientHello() implements ServerState {

@@ -1,7 +1,6 @@
 package org.qsvpn.tls.internal.server;
 
 import java.util.List;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
 import org.qsvpn.tls.internal.auth.TrustedChain;
 import org.qsvpn.tls.internal.handshake.Channel;
@@ -10,6 +9,7 @@ import org.qsvpn.tls.internal.handshake.Step;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.schedule.Side;
+import org.qsvpn.tls.protocol.TlsException;
 
 /** The server trusts the client's certificates, and waits for proof that the client holds their key. */
 record AwaitClientVerify(Served served, TrustedChain chain) implements ServerState {

@@ -3,8 +3,6 @@ package org.qsvpn.tls.internal.server;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.handshake.Agreement;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.handshake.Config;
@@ -14,6 +12,8 @@ import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The server has sent HelloRetryRequest, and waits for the same hello with the share that it asked for. */
 record AwaitRetriedHello(ClientHello first, Agreement agreement, Transcript transcript) implements ServerState {

@@ -4,10 +4,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.CertificateWishes;
 import org.qsvpn.tls.internal.message.ClientHello;
@@ -18,6 +14,10 @@ import org.qsvpn.tls.internal.message.KeyShare;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.Names;
 import org.qsvpn.tls.internal.message.OfferedKey;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** A ClientHello with the extensions that a server acts on, parsed and consistent with each other. */
 record ClientRequest(

@@ -2,15 +2,15 @@ package org.qsvpn.tls.internal.server;
 
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.ProtocolChooser;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.handshake.Config;
 import org.qsvpn.tls.internal.message.CodePoints;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.ProtocolChooser;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The server's choices among what a client offers (RFC 9846, 4.2.1). */
 final class Negotiation {

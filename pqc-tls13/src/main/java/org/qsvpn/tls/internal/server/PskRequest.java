@@ -1,10 +1,6 @@
 package org.qsvpn.tls.internal.server;
 
 import java.util.Optional;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.ExternalPsk;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.handshake.Channel;
 import org.qsvpn.tls.internal.handshake.Config;
 import org.qsvpn.tls.internal.message.Bytes;
@@ -12,10 +8,14 @@ import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.Extensions;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.OfferedKey;
-import org.qsvpn.tls.internal.message.Texts;
 import org.qsvpn.tls.internal.schedule.EarlySecrets;
 import org.qsvpn.tls.internal.schedule.PskImporter;
 import org.qsvpn.tls.internal.schedule.Transcript;
+import org.qsvpn.tls.internal.words.Texts;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ExternalPsk;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /**
  * An external pre-shared key that a client asks to use beside certificates (RFC 9973).

@@ -3,11 +3,6 @@ package org.qsvpn.tls.internal.server;
 import java.time.Instant;
 import java.util.Optional;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.ClientAuth;
-import org.qsvpn.tls.PeerChain;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
 import org.qsvpn.tls.internal.auth.Showing;
 import org.qsvpn.tls.internal.handshake.Channel;
@@ -18,6 +13,11 @@ import org.qsvpn.tls.internal.schedule.SuiteHash;
 import org.qsvpn.tls.internal.schedule.Transcript;
 import org.qsvpn.tls.internal.ticket.TicketKeys;
 import org.qsvpn.tls.internal.ticket.TicketState;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.PeerChain;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 import org.qsvpn.x509.path.Purpose;
 
 /**

@@ -5,13 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.qsvpn.pqc.Encapsulation;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.ClientAuth;
-import org.qsvpn.tls.NamedGroup;
-import org.qsvpn.tls.PeerOffer;
-import org.qsvpn.tls.PskSource;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
 import org.qsvpn.tls.internal.auth.ChosenChain;
 import org.qsvpn.tls.internal.auth.LocalChain;
 import org.qsvpn.tls.internal.auth.ProvenPeer;
@@ -38,6 +31,13 @@ import org.qsvpn.tls.internal.schedule.MainSecrets;
 import org.qsvpn.tls.internal.schedule.Side;
 import org.qsvpn.tls.internal.schedule.Transcript;
 import org.qsvpn.tls.internal.ticket.TicketState;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.ClientAuth;
+import org.qsvpn.tls.protocol.NamedGroup;
+import org.qsvpn.tls.protocol.PeerOffer;
+import org.qsvpn.tls.protocol.PskSource;
+import org.qsvpn.tls.protocol.TlsException;
+import org.qsvpn.tls.protocol.TlsException.Reason;
 
 /** The server's answer to a ClientHello with a usable share: ServerHello to Finished. */
 record ServerFlight(ClientRequest request, Agreement agreement, Transcript transcript) {

@@ -13,11 +13,11 @@ import javax.crypto.BadPaddingException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.Writer;
 import org.qsvpn.tls.internal.schedule.RawKey;
 import org.qsvpn.tls.internal.schedule.SuiteHash;
+import org.qsvpn.tls.protocol.TlsException;
 
 /**
  * Seals and opens a server's tickets. A ticket is a random salt, then its session's key and state under AES-256-GCM.

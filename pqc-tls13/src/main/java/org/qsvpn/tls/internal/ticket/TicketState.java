@@ -5,15 +5,15 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.tls.CipherSuite;
-import org.qsvpn.tls.SignatureScheme;
-import org.qsvpn.tls.TlsException;
 import org.qsvpn.tls.internal.auth.Showing;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.CertificateMessage;
 import org.qsvpn.tls.internal.message.CodePoints;
 import org.qsvpn.tls.internal.message.Reader;
 import org.qsvpn.tls.internal.message.Writer;
+import org.qsvpn.tls.protocol.CipherSuite;
+import org.qsvpn.tls.protocol.SignatureScheme;
+import org.qsvpn.tls.protocol.TlsException;
 import org.qsvpn.x509.Certificate;
 
 /**

@@ -20,7 +20,6 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.qsvpn.pqc.Secret;
 import org.qsvpn.testing.Prerequisites;
-import org.qsvpn.tls.CipherSuite;
 import org.qsvpn.tls.Trace;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.ClientHello;
@@ -28,6 +27,7 @@ import org.qsvpn.tls.internal.message.ExtensionType;
 import org.qsvpn.tls.internal.message.HandshakeType;
 import org.qsvpn.tls.internal.message.Message;
 import org.qsvpn.tls.internal.message.OfferedKey;
+import org.qsvpn.tls.protocol.CipherSuite;
 
 class KeyScheduleVectorsTest {
     private static final CipherSuite SHA_256_SUITE = CipherSuite.TLS_AES_128_GCM_SHA256;

@@ -1,10 +1,11 @@
-package org.qsvpn.tls;
+package org.qsvpn.tls.protocol;
 
 import java.io.IOException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
-import org.qsvpn.tls.internal.message.Alert;
-import org.qsvpn.tls.internal.message.ReceivedAlert;
+import org.qsvpn.tls.internal.words.Alert;
+import org.qsvpn.tls.internal.words.ReceivedAlert;
 
 /** A connection has failed. The message names the cause and holds no secret. */
 public final class TlsException extends IOException {
@@ -104,11 +105,38 @@ public final class TlsException extends IOException {
 
     /** Returns the code of the alert that tells the peer, or for {@link Reason#PEER_ALERT} of the one it sent. */
     public OptionalInt alert() {
-        if (getCause() instanceof ReceivedAlert received) {
+        if (reason == Reason.PEER_ALERT && getCause() instanceof ReceivedAlert received) {
             return OptionalInt.of(received.code());
         }
-        return Alert.forReason(reason)
-                .map(alert -> OptionalInt.of(alert.code()))
-                .orElseGet(OptionalInt::empty);
+        return alertToSend().map(alert -> OptionalInt.of(alert.code())).orElseGet(OptionalInt::empty);
+    }
+
+    /** Returns the alert that tells the peer of a failure, unless the peer is the one who ended the connection. */
+    private Optional<Alert> alertToSend() {
+        return Optional.ofNullable(
+                switch (reason) {
+                    case NO_COMMON_GROUP, NO_COMMON_CIPHER_SUITE, NO_COMMON_SIGNATURE_SCHEME -> Alert.HANDSHAKE_FAILURE;
+                    case NO_COMMON_PROTOCOL -> Alert.NO_APPLICATION_PROTOCOL;
+                    case UNSUPPORTED_VERSION -> Alert.PROTOCOL_VERSION;
+                    case UNKNOWN_SERVER_NAME -> Alert.UNRECOGNIZED_NAME;
+                    case CERTIFICATE_REQUIRED -> Alert.CERTIFICATE_REQUIRED;
+                    case BAD_CERTIFICATE -> Alert.BAD_CERTIFICATE;
+                    case UNSUPPORTED_CERTIFICATE -> Alert.UNSUPPORTED_CERTIFICATE;
+                    case UNKNOWN_ISSUER -> Alert.UNKNOWN_CA;
+                    case CERTIFICATE_EXPIRED -> Alert.CERTIFICATE_EXPIRED;
+                    case CERTIFICATE_REVOKED -> Alert.CERTIFICATE_REVOKED;
+                    case ACCESS_DENIED -> Alert.ACCESS_DENIED;
+                    case BAD_SIGNATURE, BAD_FINISHED, BAD_BINDER -> Alert.DECRYPT_ERROR;
+                    case BAD_RECORD -> Alert.BAD_RECORD_MAC;
+                    case RECORD_TOO_LARGE -> Alert.RECORD_OVERFLOW;
+                    case MALFORMED, MESSAGE_TOO_LARGE -> Alert.DECODE_ERROR;
+                    case ILLEGAL_PARAMETER, BAD_KEY_SHARE, WRONG_PSK -> Alert.ILLEGAL_PARAMETER;
+                    case MISSING_EXTENSION, PSK_REQUIRED -> Alert.MISSING_EXTENSION;
+                    case UNKNOWN_PSK -> Alert.UNKNOWN_PSK_IDENTITY;
+                    case UNSOLICITED_EXTENSION -> Alert.UNSUPPORTED_EXTENSION;
+                    case NOT_TLS, UNEXPECTED_MESSAGE, TOO_MANY_MESSAGES -> Alert.UNEXPECTED_MESSAGE;
+                    case INTERNAL_ERROR, PSK_UNAVAILABLE -> Alert.INTERNAL_ERROR;
+                    case PEER_ALERT, TRUNCATED -> null;
+                });
     }
 }

@@ -1,4 +1,4 @@
-package org.qsvpn.pqc;
+package org.qsvpn.pqc.catalog;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package org.qsvpn.tls.internal.ticket;
+package org.qsvpn.tls.internal.handshake;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.pqc.Secret;
-import org.qsvpn.tls.internal.handshake.Session;
 import org.qsvpn.tls.internal.message.Bytes;
 import org.qsvpn.tls.internal.message.NewSessionTicket;
 import org.qsvpn.tls.internal.message.OfferedKey;

@@ -1,4 +1,4 @@
-package org.qsvpn.pqc.internal;
+package org.qsvpn.pqc.internal.table;
 
 import java.util.List;
 import java.util.Locale;

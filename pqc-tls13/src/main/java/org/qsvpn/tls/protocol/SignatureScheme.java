@@ -1,9 +1,9 @@
-package org.qsvpn.tls;
+package org.qsvpn.tls.protocol;
 
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
 import org.qsvpn.x509.keys.KeyType;
 import org.qsvpn.x509.keys.PublicKeyInfo;
 import org.qsvpn.x509.keys.SigningScheme;
@@ -183,7 +183,7 @@ public enum SignatureScheme {
     /** Tells whether {@code key} can sign a handshake with this scheme. */
     public boolean fits(PublicKeyInfo key) {
         return signsHandshakes()
-                && key.type().name().equals(keyType)
+                && key.type().standardName().equals(keyType)
                 && signingScheme().fits(key);
     }
 

@@ -1,4 +1,4 @@
-package org.qsvpn.tls;
+package org.qsvpn.tls.protocol;
 
 /** What of a session would withstand a quantum computer. */
 public enum QuantumSafety {

@@ -1,4 +1,4 @@
-package org.qsvpn.tls;
+package org.qsvpn.tls.protocol;
 
 /** Whether a server asks for the client's certificate. */
 public enum ClientAuth {

@@ -1,10 +1,10 @@
-package org.qsvpn.pqc;
+package org.qsvpn.pqc.catalog;
 
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.Optional;
-import org.qsvpn.pqc.internal.AlgorithmTable;
-import org.qsvpn.pqc.internal.AlgorithmTable.Row;
+import org.qsvpn.pqc.Algorithm;
+import org.qsvpn.pqc.internal.table.AlgorithmTable;
+import org.qsvpn.pqc.internal.table.AlgorithmTable.Row;
 
 /** Finds algorithms at run time. Code that knows its algorithm uses a constant, such as {@code MlKem.ML_KEM_768}. */
 public final class Algorithms {
@@ -18,15 +18,15 @@ public final class Algorithms {
     /**
      * Returns the parameter set with this name, in any case, or this dotted OID.
      *
-     * @throws NoSuchAlgorithmException if there is none; for a round-3 name, the message names its successor
+     * @throws IllegalArgumentException if there is none; for a round-3 name, the message names its successor
      */
-    public static Algorithm named(String name) throws NoSuchAlgorithmException {
+    public static Algorithm named(String name) {
         Optional<Row> row = AlgorithmTable.byName(name);
         if (row.isEmpty()) {
             row = AlgorithmTable.byOid(name);
         }
         if (row.isEmpty()) {
-            throw new NoSuchAlgorithmException(AlgorithmTable.explainUnknown(name));
+            throw new IllegalArgumentException(AlgorithmTable.explainUnknown(name));
         }
         return row.get().algorithm();
     }

@@ -1,4 +1,4 @@
-package org.qsvpn.tls;
+package org.qsvpn.tls.protocol;
 
 import java.util.concurrent.CompletionStage;
 

@@ -1,9 +1,8 @@
-package org.qsvpn.tls.internal.message;
+package org.qsvpn.tls.internal.words;
 
 import java.util.Locale;
 import java.util.Optional;
-import org.qsvpn.tls.TlsException;
-import org.qsvpn.tls.TlsException.Reason;
+import java.util.stream.Stream;
 
 /** The alerts of RFC 9846, section 6. */
 public enum Alert {
@@ -56,40 +55,11 @@ public enum Alert {
                 || this == UNEXPECTED_MESSAGE;
     }
 
-    /** Returns the alert that tells the peer of a failure, unless the peer is the one who ended the connection. */
-    public static Optional<Alert> forReason(Reason reason) {
-        return Optional.ofNullable(
-                switch (reason) {
-                    case NO_COMMON_GROUP, NO_COMMON_CIPHER_SUITE, NO_COMMON_SIGNATURE_SCHEME -> HANDSHAKE_FAILURE;
-                    case NO_COMMON_PROTOCOL -> NO_APPLICATION_PROTOCOL;
-                    case UNSUPPORTED_VERSION -> PROTOCOL_VERSION;
-                    case UNKNOWN_SERVER_NAME -> UNRECOGNIZED_NAME;
-                    case CERTIFICATE_REQUIRED -> CERTIFICATE_REQUIRED;
-                    case BAD_CERTIFICATE -> BAD_CERTIFICATE;
-                    case UNSUPPORTED_CERTIFICATE -> UNSUPPORTED_CERTIFICATE;
-                    case UNKNOWN_ISSUER -> UNKNOWN_CA;
-                    case CERTIFICATE_EXPIRED -> CERTIFICATE_EXPIRED;
-                    case CERTIFICATE_REVOKED -> CERTIFICATE_REVOKED;
-                    case ACCESS_DENIED -> ACCESS_DENIED;
-                    case BAD_SIGNATURE, BAD_FINISHED, BAD_BINDER -> DECRYPT_ERROR;
-                    case BAD_RECORD -> BAD_RECORD_MAC;
-                    case RECORD_TOO_LARGE -> RECORD_OVERFLOW;
-                    case MALFORMED, MESSAGE_TOO_LARGE -> DECODE_ERROR;
-                    case ILLEGAL_PARAMETER, BAD_KEY_SHARE, WRONG_PSK -> ILLEGAL_PARAMETER;
-                    case MISSING_EXTENSION, PSK_REQUIRED -> MISSING_EXTENSION;
-                    case UNKNOWN_PSK -> UNKNOWN_PSK_IDENTITY;
-                    case UNSOLICITED_EXTENSION -> UNSUPPORTED_EXTENSION;
-                    case NOT_TLS, UNEXPECTED_MESSAGE, TOO_MANY_MESSAGES -> UNEXPECTED_MESSAGE;
-                    case INTERNAL_ERROR, PSK_UNAVAILABLE -> INTERNAL_ERROR;
-                    case PEER_ALERT, TRUNCATED -> null;
-                });
-    }
-
     /**
-     * Returns the failure that a received alert stands for. {@code hint} is what this side knows of a refusal, and
+     * Words an alert that has come. {@code hint} is what this side knows of a refusal, and
      * {@code answersPsk} whether the alert answers the offer of an external pre-shared key.
      */
-    public static TlsException received(int code, Optional<String> hint, boolean answersPsk) {
+    public static String explain(int code, Optional<String> hint, boolean answersPsk) {
         String text = "the peer sent the unknown alert " + code;
         for (Alert alert : values()) {
             if (alert.code == code) {
@@ -103,6 +73,10 @@ public enum Alert {
                 }
             }
         }
-        return new TlsException(Reason.PEER_ALERT, text, new ReceivedAlert(code));
+        return text;
+    }
+
+    public static Optional<Alert> withCode(int code) {
+        return Stream.of(values()).filter(alert -> alert.code == code).findFirst();
     }
 }

@@ -1,8 +1,8 @@
-package org.qsvpn.tls;
+package org.qsvpn.tls.protocol;
 
 import java.util.List;
 import java.util.Locale;
-import org.qsvpn.tls.internal.message.Texts;
+import org.qsvpn.tls.internal.words.Texts;
 
 /** The key exchanges. Later releases may add more. */
 public enum NamedGroup {

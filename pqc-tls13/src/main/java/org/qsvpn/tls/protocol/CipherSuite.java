@@ -1,4 +1,4 @@
-package org.qsvpn.tls;
+package org.qsvpn.tls.protocol;
 
 /** The record ciphers, each with the hash of its key schedule. */
 public enum CipherSuite {

@@ -1,4 +1,4 @@
-package org.qsvpn.tls.internal.message;
+package org.qsvpn.tls.internal.words;
 
 /** The cause of a failure that the peer announced. */
 public final class ReceivedAlert extends Exception {
@@ -6,7 +6,7 @@ public final class ReceivedAlert extends Exception {
 
     private final int code;
 
-    ReceivedAlert(int code) {
+    public ReceivedAlert(int code) {
         super("TLS alert " + code, null, false, false);
         this.code = code;
     }

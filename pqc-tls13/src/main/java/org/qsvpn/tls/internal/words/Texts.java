@@ -1,4 +1,4 @@
-package org.qsvpn.tls.internal.message;
+package org.qsvpn.tls.internal.words;
 
 import java.util.HexFormat;
 import java.util.List;

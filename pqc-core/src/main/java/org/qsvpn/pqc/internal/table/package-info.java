@@ -1,0 +1,2 @@
+/** The one list of parameter sets. */
+package org.qsvpn.pqc.internal.table;

@@ -1,0 +1,2 @@
+/** What errors are made of: alerts, and a peer's text made safe. */
+package org.qsvpn.tls.internal.words;

@@ -1,0 +1,3 @@
+/** The terms of a handshake: groups, suites and schemes, what a peer offers and shows, the call-backs that judge it, and
+ * the errors. */
+package org.qsvpn.tls.protocol;

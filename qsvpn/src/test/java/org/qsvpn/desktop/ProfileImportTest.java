@@ -53,7 +53,7 @@ class ProfileImportTest {
     @Test
     void filesAreInlinedAndScriptsLeftOut() throws Exception {
         Importer.Imported imported = importing(
-                "script-security 2;up /bin/evil;log /etc/passwd;auth-user-pass private.txt;verify-x509-name 'a \"b\" \\c'");
+                "script-security 2;up /bin/evil;log /etc/passwd;auth-user-pass private.txt;verify-x509-name 'a \"b\" \\c' name");
         assertEquals(List.of("up", "log"), imported.leftOut());
         Profile profile = Profile.parse(imported.profile().text());
         assertEquals(List.of(alice.certificate()), profile.ownCertificates());
@@ -123,7 +123,7 @@ class ProfileImportTest {
     void noDirectiveThatTakesAPathOrACommandIsAllowed() throws Exception {
         String text = importing("").profile().text();
         for (Directive row : DirectiveTable.rows()) {
-            if (row.arguments().matches(".*(FILE|FOLDER|COMMAND|MODULE).*")) {
+            if (row.arguments().matches(".*\\b(FILE|FOLDER|COMMAND|MODULE)\\b.*")) {
                 for (String name : row.names()) {
                     String message = assertThrows(
                                     ConfigException.class, () -> Profile.parse(text + name + " /etc/shadow\n"))
@@ -135,9 +135,11 @@ class ProfileImportTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "<connection>;remote old.example.org 1 tcp;</connection>"})
+    @ValueSource(
+            strings = {"remote old.example.org 1 tcp", "<connection>\nremote old.example.org 1 tcp\n</connection>"})
     void theFirstServerCanBeChangedAndKeepsItsProtocol(String more) throws Exception {
-        Profile changed = importing(more).profile().withServer("192.0.2.7", 8443);
+        Profile changed =
+                Profile.parse(more + "\n" + importing("").profile().text()).withServer("192.0.2.7", 8443);
         assertEquals(
                 "192.0.2.7 8443",
                 changed.server().host() + " " + changed.server().port());

@@ -67,7 +67,7 @@ class PreSharedKeyTest {
     @CsvSource({
         "psk-qkd https://127.0.0.1 gateway, add 'psk-qkd-ca'",
         "psk-qkd-retention 5, add 'psk-qkd'",
-        "psk-token /lib/token.so 0 site, add 'psk-token-pin'",
+        "psk-token /lib/token.so 0 site;script-security 2, add 'psk-token-pin'",
         "psk-token /lib/token.so 0 site;psk-token-pin pin, script-security 2",
         "psk-qkd https://127.0.0.1;psk-qkd-ca a;psk-qkd-cert b;psk-qkd-key c;psk-file d, SAE id is missing",
         "psk-qkd https://127.0.0.1 gateway;psk-qkd-ca a;psk-qkd-cert b;psk-qkd-key c, add 'psk-file'"

@@ -82,7 +82,7 @@ final class QkdInitiator implements PskSource {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A fetch that fails leaves nothing to wipe.
     private synchronized void discardAhead(@Nullable CompletableFuture<QkdKey> unused) {
-        if (unused != null && unused.equals(ahead)) {
+        if (unused != null && unused == ahead) {
             ahead = null;
             unused.thenAccept(QkdKey::wipe);
         }

@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.qsvpn.config.syntax.SourceText;
 import org.qsvpn.log.Text;
 
 /** Reads one CSV file, also after a spreadsheet has saved it. Its header tells which sheet it is. */
@@ -50,7 +50,7 @@ final class SheetReader {
             if (bytes.length > MAX_BYTES) {
                 throw new IOException(file + " is larger than the limit of 16 MiB");
             }
-            return StandardCharsets.UTF_8
+            return SourceText.charset(bytes)
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();

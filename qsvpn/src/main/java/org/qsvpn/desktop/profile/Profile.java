@@ -86,10 +86,10 @@ public final class Profile {
         return parse(text(readdressed(statements, List.of(host, Integer.toString(port)))));
     }
 
-    /** As in OpenVPN, a connection block outranks any {@code remote} outside one. */
     private static List<Statement> readdressed(List<Statement> statements, List<String> address) {
-        List<String> names = statements.stream().map(Statement::name).toList();
-        int at = names.contains("connection") ? names.indexOf("connection") : names.indexOf("remote");
+        int at = (int) statements.stream()
+                .takeWhile(statement -> !statement.name().matches("remote|connection"))
+                .count();
         Statement old = statements.get(at);
         List<String> arguments = new ArrayList<>(address);
         old.arguments().stream().skip(address.size()).forEach(arguments::add);

@@ -19,7 +19,7 @@ public final class ExternalPsk implements AutoCloseable {
     /**
      * Takes over {@code key}.
      *
-     * @param name what {@link TlsSession#externalPsk()} will say; it is not sent
+     * @param name what {@code TlsSession.externalPsk()} will say; it is not sent
      * @param identity what tells the server which key this is; it is sent in the clear
      * @throws IllegalArgumentException if the identity is empty or too long, or the key too short
      */

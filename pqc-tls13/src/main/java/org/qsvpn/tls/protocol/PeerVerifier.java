@@ -8,8 +8,8 @@ import org.qsvpn.x509.path.PathException;
 import org.qsvpn.x509.path.PathValidator;
 
 /**
- * Decides whether to trust a peer's certificates. It runs in {@link TlsEngine#work()}, before the peer has proved that
- * it holds the key, so act on {@link TlsEngine#session()} and not on a call of this.
+ * Decides whether to trust a peer's certificates. It runs in {@code TlsEngine.work()}, before the peer has proved that
+ * it holds the key, so act on {@code TlsEngine.session()} and not on a call of this.
  *
  * <p>It runs again when a session is resumed. If it then refuses, a client fails and a server makes a full handshake.
  */

@@ -7,7 +7,7 @@ import java.util.Optional;
 public interface ProtocolChooser {
     /**
      * Returns one of the offered protocols, or nothing to go on without one. It runs once in every handshake, resumed
-     * or not, in {@link TlsEngine#work()}, before credentials are looked for.
+     * or not, in {@code TlsEngine.work()}, before credentials are looked for.
      *
      * @throws TlsException to refuse the client with the alert of that reason
      */

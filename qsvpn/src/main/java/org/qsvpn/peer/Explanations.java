@@ -13,6 +13,7 @@ public final class Explanations {
     private static final int HANDSHAKE_FAILURE = 40;
     private static final int CERTIFICATE_REVOKED = 44;
     private static final int INSUFFICIENT_SECURITY = 71;
+    private static final int INTERNAL_ERROR = 80;
     private static final String ALLOW_CLASSICAL = "add \"tls-groups X25519MLKEM768:X25519\"";
 
     private Explanations() {}
@@ -46,6 +47,11 @@ public final class Explanations {
             case HANDSHAKE_FAILURE, INSUFFICIENT_SECURITY -> cause + oldServerHint(ours);
             default -> cause;
         };
+    }
+
+    /** Tells whether either side failed for a reason of its own, such as a key manager that is down. */
+    public static boolean isOutage(Event.Broken broken) {
+        return broken.cause() instanceof TlsException tls && tls.alert().orElse(0) == INTERNAL_ERROR;
     }
 
     /** A stock server refuses in silence, so a client can only guess. */

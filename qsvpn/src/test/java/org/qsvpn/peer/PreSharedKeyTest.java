@@ -1,6 +1,7 @@
 package org.qsvpn.peer;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -40,6 +41,21 @@ class PreSharedKeyTest {
         client.awaitFailure(70);
         assertEquals(List.of(), client.ups);
         server.assertLogged(logged);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, false", "false, false", "true, true", "false, true"})
+    void aTunnelOutlivesItsSourceOfKeysForTheTransitionWindow(boolean atServer, boolean streams) {
+        world.streams = streams;
+        String lines = key("site", "a") + "\nreneg-sec 10\ntran-window 600\n";
+        ServerNode server = world.server(lines, "keepalive 10 60");
+        ClientNode client = world.connect("alice", lines);
+        (atServer ? server : client).tls.psk().orElseThrow().close();
+        world.run(590);
+        client.assertTalksTo(server);
+        assertEquals(List.of(), client.failures);
+        world.run(30);
+        assertFalse(client.talksTo(server));
     }
 
     @Test

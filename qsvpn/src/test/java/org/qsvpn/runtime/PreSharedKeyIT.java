@@ -72,7 +72,7 @@ class PreSharedKeyIT extends InLab {
         managers.kill();
         pair.client().awaitLog("the key manager");
         site.assertCarries(SERVER_IN_TUNNEL);
-        assertEquals(1, pair.client().count(Daemon.READY));
+        assertLacks(pair.client().log(), "Reconnecting");
     }
 
     private Daemon serve(String... options) {

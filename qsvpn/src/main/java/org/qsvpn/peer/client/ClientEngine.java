@@ -210,6 +210,11 @@ public final class ClientEngine implements Engine {
         }
         Target old = current.target;
         if (old.link().isStream()) {
+            if (basics.config.tls().psk().isPresent() && !current.isSilent(now)) {
+                // A new session needs this one's end, and may get no pre-shared key either. The old key serves its
+                // time.
+                return false;
+            }
             report(Failure.of(Kind.TIMED_OUT, "the server has stopped answering", Advice.SAME_REMOTE));
             return false;
         }

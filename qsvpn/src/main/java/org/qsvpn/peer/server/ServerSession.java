@@ -93,14 +93,14 @@ final class ServerSession {
             case Event.Message(String text) when text.equals("EXIT") -> end(Upkeep.Ending.EXITED.reason, null, now);
             case Event.Message(String text) -> wantsPush |= text.equals("PUSH_REQUEST");
             case Event.Broken broken ->
-                broke(Explanations.ofClient(broken, site.tls().groups()), now);
+                broke(Explanations.ofClient(broken, site.tls().groups()), Explanations.isOutage(broken), now);
             case Event.Secured _ -> {}
         }
     }
 
-    private void broke(String cause, long now) {
+    private void broke(String cause, boolean outage, long now) {
         // Without a wrapping, anyone on the path can spoil a rekey or a record, so that alone ends nothing.
-        if (upkeep == null || (session.isWrapped() && !session.isKeyed())) {
+        if (upkeep == null || (session.isWrapped() && !session.isKeyed() && !outage)) {
             end(cause, null, now);
         } else if (!isEnded()) {
             about(site.refusals()).warn("the control channel failed, and the old key still serves: " + cause);
@@ -137,7 +137,7 @@ final class ServerSession {
     private void rekeying(Applicant known, Upkeep running, KeyMessage message, TlsSession tls, long now)
             throws Refusal {
         if (!known.hasCertificateOf(tls)) {
-            broke("a rekey came with another certificate", now);
+            broke("a rekey came with another certificate", false, now);
             return;
         }
         Applicant again = Applicant.of(config, message, tls);

@@ -171,6 +171,8 @@
             </goals>
             <configuration>
               <version>[25,26)</version>
+              <!-- Otherwise a Maven that runs on 25 would take the jar tool from the PATH. -->
+              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>

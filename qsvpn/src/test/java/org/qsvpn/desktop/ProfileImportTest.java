@@ -119,6 +119,32 @@ class ProfileImportTest {
                 .contains("not allowed"));
     }
 
+    /** If each reading dropped one mark, a later one would see the block end where the checked one did not. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8})
+    void noLineHidesInABlockUntilItIsRun(int marks) throws Exception {
+        String ca = Files.readString(folder.resolve("ca.pem"));
+        String hiding = "<ca>\n" + ca + "\ufeff".repeat(marks) + "</ca>\nscript-security 2\nup /bin/true\n<ca>\n" + ca
+                + "</ca>\n";
+        Importer.Imported imported = importing(hiding);
+        assertEquals(List.of("up"), imported.leftOut());
+        assertTrue(Profile.parse(imported.profile().text())
+                .config("")
+                .scripts()
+                .commands()
+                .isEmpty());
+        assertThrows(
+                ConfigException.class, () -> Profile.parse(imported.profile().text() + hiding));
+    }
+
+    @Test
+    void whatOnlyALeftOutScriptMadeSafeIsLeftOutToo() throws Exception {
+        Importer.Imported imported =
+                importing("route-noexec;route-up /bin/true;http-proxy-retry;ca private.txt;ca ca.pem");
+        assertEquals(List.of("route-noexec", "route-up"), imported.leftOut());
+        assertFalse(imported.profile().text().contains("hunter2"));
+    }
+
     @Test
     void noDirectiveThatTakesAPathOrACommandIsAllowed() throws Exception {
         String text = importing("").profile().text();

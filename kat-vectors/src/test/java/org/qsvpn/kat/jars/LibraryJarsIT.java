@@ -76,6 +76,17 @@ class LibraryJarsIT {
     }
 
     @Test
+    void aProgramThatNamesNoFurtherKemLoadsNone() {
+        String loaded = tour(25, Way.CLASS_PATH, "-Xlog:class+load");
+        assertTrue(loaded.contains("org.qsvpn.pqc.mlkem.MlKem "));
+        assertEquals(
+                List.of(),
+                loaded.lines()
+                        .filter(line -> line.matches(".*\\.(frodo|hqc|sntrup)\\..*"))
+                        .toList());
+    }
+
+    @Test
     void togetherTheyAreUnderOneMegabyte() throws IOException {
         long size = 0;
         for (Path jar : JARS) {

@@ -47,8 +47,10 @@ class SntrupTest {
     @EnumSource
     void refusesAPrivateKeyWithAChangeInAnyPartButRho(Sntrup set) throws GeneralSecurityException {
         byte[] sk = set.generate(seeded()).encoded().exposeCopy();
-        for (int at : new int[] {0, smallSize(set), 2 * smallSize(set), sk.length - 1}) {
-            for (int change = 1; change < 4; change++) {
+        for (int at : new int[] {
+            0, smallSize(set) - 1, smallSize(set), 2 * smallSize(set) - 1, 2 * smallSize(set), sk.length - 1
+        }) {
+            for (int change : new int[] {1, 2, 3, 0x80}) {
                 byte[] changed = sk.clone();
                 changed[at] ^= (byte) change;
                 assertThrows(EncodingException.class, () -> set.parsePrivateKey(Secret.copyOf(changed)));

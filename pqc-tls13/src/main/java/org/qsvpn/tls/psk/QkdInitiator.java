@@ -44,7 +44,7 @@ final class QkdInitiator implements PskSource {
         CompletableFuture<QkdKey> fetched = ahead;
         CompletableFuture<QkdKey> key =
                 fetched == null || fetched.isCompletedExceptionally() ? manager.newKey(server) : fetched;
-        CompletableFuture<QkdKey> next = key.thenCompose(first -> manager.newKey(server));
+        CompletableFuture<QkdKey> next = manager.newKey(server);
         ahead = next;
         QkdKey.after(SHELF_LIFE, () -> discardAhead(next));
         return key.thenCompose(this::offerFirst);

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.SecretKey;
@@ -32,6 +34,9 @@ final class Token implements Vault {
     /** What SunPKCS11's configuration takes between quotes without reading anything into it. */
     private static final Pattern PLAIN_PATH = Pattern.compile("[^\"$\\p{Cntrl}]+");
 
+    private static final int MAX_WAITING_FOR_ONE_KEY = 64;
+
+    private final Map<String, Semaphore> waiting = new ConcurrentHashMap<>();
     private final Provider provider;
     private final Map<String, Key> keys = new LinkedHashMap<>();
     private final Errands errands = new Errands("the token", 1, TIMEOUT);
@@ -107,7 +112,13 @@ final class Token implements Vault {
 
     @Override
     public CompletableFuture<Secret> hmac(String name, byte[] message) {
-        return errands.run(outcome -> compute(name, message), Secret::close);
+        // Anyone can name a key. A flood under one name must not fill the queue for the others.
+        Semaphore places = waiting.computeIfAbsent(name, first -> new Semaphore(MAX_WAITING_FOR_ONE_KEY));
+        if (!places.tryAcquire()) {
+            return CompletableFuture.failedFuture(errands.failure("has too many requests waiting for the key " + name));
+        }
+        return errands.<Secret>run(outcome -> compute(name, message), Secret::close)
+                .whenComplete((mac, failure) -> places.release());
     }
 
     /** It does not log out: a login belongs to the whole process, where a newer source may be using it. */

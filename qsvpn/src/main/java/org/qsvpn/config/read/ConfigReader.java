@@ -42,6 +42,14 @@ public final class ConfigReader {
         return assemble(parser, notes);
     }
 
+    /** Reads statements that have been parsed, and perhaps vetted, elsewhere. */
+    public static Config of(List<Statement> statements) throws ConfigException {
+        Notes notes = new Notes();
+        StatementParser parser = new StatementParser(Path.of("/"), notes);
+        parser.addParsed(statements);
+        return assemble(parser, notes);
+    }
+
     /** Reads a command line of {@code --psk-} directives alone. */
     public static Optional<PskOptions> readPsk(List<String> arguments, Path workingDirectory, boolean server)
             throws ConfigException {

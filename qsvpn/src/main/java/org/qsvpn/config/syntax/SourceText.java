@@ -43,7 +43,11 @@ public final class SourceText {
         List<String> lines = new ArrayList<>();
         String unix = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', '\n');
         for (String line : unix.split("\n", -1)) {
-            lines.add(line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line);
+            int start = 0;
+            while (line.startsWith(BYTE_ORDER_MARK, start)) {
+                start++;
+            }
+            lines.add(line.substring(start));
         }
         return lines;
     }

@@ -41,6 +41,11 @@ public final class StatementParser {
         return parser.statements();
     }
 
+    /** Takes statements as they are: none is read again, and none opens a file. */
+    public void addParsed(List<Statement> parsed) {
+        statements.addAll(parsed);
+    }
+
     public List<Statement> statements() {
         return List.copyOf(statements);
     }

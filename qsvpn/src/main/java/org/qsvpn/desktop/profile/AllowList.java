@@ -20,8 +20,8 @@ final class AllowList {
             key-direction auth tls-timeout hand-window psk-qkd psk-qkd-retention
             data-ciphers ncp-ciphers data-ciphers-fallback cipher comp-lzo compress replay-window
             reneg-sec reneg-bytes reneg-pkts tran-window keepalive ping ping-restart ping-exit inactive session-timeout
-            tun-mtu lladdr persist-tun topology ifconfig ifconfig-ipv6 ifconfig-noexec
-            route route-ipv6 route-gateway route-ipv6-gateway route-metric route-noexec
+            tun-mtu lladdr persist-tun topology ifconfig ifconfig-ipv6
+            route route-ipv6 route-gateway route-ipv6-gateway route-metric
             redirect-gateway redirect-private dhcp-option dns pull-filter route-nopull allow-pull-fqdn
             push-peer-info auth-nocache""");
 

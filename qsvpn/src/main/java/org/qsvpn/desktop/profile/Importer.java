@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,7 @@ public final class Importer {
 
     private static final Set<String> INDISPENSABLE = Set.of("config", "psk-token", "http-proxy-user-pass");
     private static final Set<String> SERVERS_ONLY = Set.of("server", "server-ipv6", "server-bridge", "tls-server");
+    private static final Set<String> REPEATABLE = Set.of("connection", "extra-certs", "peer-fingerprint");
     private static final byte DER_SEQUENCE = 0x30;
 
     private final Path folder;
@@ -92,7 +94,7 @@ public final class Importer {
             } else if (name.equals("auth-user-pass")) {
                 // A file's first lines would go to the stranger's server, so the user is asked instead.
                 kept.add(statement.with(List.of()));
-            } else if (name.startsWith("http-proxy") || INDISPENSABLE.contains(name)) {
+            } else if (name.equals("http-proxy") || INDISPENSABLE.contains(name)) {
                 throw new ConfigException(
                         statement.location(),
                         name + " names a file that the desktop client does not open; ask for a profile in one piece");
@@ -102,7 +104,18 @@ public final class Importer {
                 leaveOut(statement);
             }
         }
-        return kept;
+        return withoutOverriddenBlocks(kept);
+    }
+
+    /** Only the last is loaded, so an earlier one could smuggle any file of the user's into the profile. */
+    private static List<Statement> withoutOverriddenBlocks(List<Statement> statements) {
+        Set<String> seen = new HashSet<>();
+        return statements.reversed().stream()
+                .filter(statement -> statement.inline().isEmpty()
+                        || REPEATABLE.contains(statement.name())
+                        || seen.add(statement.name()))
+                .toList()
+                .reversed();
     }
 
     private void inline(Statement statement, List<Statement> kept) throws ConfigException {

@@ -2,7 +2,6 @@ package org.qsvpn.desktop.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,8 +51,11 @@ public final class Profile {
 
     /** Returns the settings with some trusted lines after them, which therefore win. */
     public Config config(String trustedLines) throws ConfigException {
-        // What is run is what was checked: the statements, and not the text that they came from.
-        return ConfigReader.parse("nobind\n" + text() + trustedLines, Path.of("/"));
+        // The statements that were checked are the ones that run. Text that is parsed twice may mean two things.
+        List<Statement> all = new ArrayList<>(StatementParser.withoutFiles("nobind", "config"));
+        all.addAll(statements);
+        all.addAll(StatementParser.withoutFiles(trustedLines, "config"));
+        return ConfigReader.of(all);
     }
 
     public String text() {
@@ -83,7 +85,12 @@ public final class Profile {
 
     /** Returns the profile with another address for its first server. */
     public Profile withServer(String host, int port) throws ConfigException {
-        return parse(text(readdressed(statements, List.of(host, Integer.toString(port)))));
+        Profile changed = parse(text(readdressed(statements, List.of(host, Integer.toString(port)))));
+        if (!changed.server.host().equals(host) || changed.server.port() != port) {
+            throw new ConfigException(
+                    new Location(SOURCE, 0), "this profile passes over the server that it lists first");
+        }
+        return changed;
     }
 
     private static List<Statement> readdressed(List<Statement> statements, List<String> address) {

@@ -20,7 +20,7 @@ public final class Sentences {
     public static String of(String words) {
         String plain = Text.printable(words)
                 .replaceFirst(
-                        "^(qsvpn: |ERROR: |WARNING: )*(giving up: )?(config:\\d+: )?(<(key|pkcs12)>: )?(AUTH_FAILED: )?",
+                        "^(qsvpn: |ERROR: |WARNING: )*(giving up: )?((config|profile):\\d+: )?(<(key|pkcs12)>: )?(AUTH_FAILED: )?",
                         "")
                 .strip();
         if (plain.isEmpty()) {

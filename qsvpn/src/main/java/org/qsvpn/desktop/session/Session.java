@@ -117,16 +117,16 @@ public final class Session {
         if (text.startsWith(PrivilegedSide.SOCKET_LINE) && controller == null) {
             Path socket = Path.of(text.substring(PrivilegedSide.SOCKET_LINE.length()));
             controller = Thread.ofPlatform().daemon().name("vpn control").start(() -> control(socket, from));
-        } else if (text.startsWith("ERROR: ") || text.startsWith("qsvpn: ") || text.matches("WARNING: (?!config:).*")) {
+        } else if (text.startsWith("ERROR: ")
+                || text.startsWith("qsvpn: ")
+                || text.matches("WARNING: (?!config:|profile:).*")) {
             problem = Sentences.of(text);
         }
     }
 
     private String explain(int status) {
-        if (status == 0) {
-            return "";
-        }
         return switch (status) {
+            case 0 -> "The VPN has ended by itself, as it does after a time without traffic if it is set up so.";
             case PKEXEC_DISMISSED -> "The request for an administrator's password was cancelled.";
             case PKEXEC_REFUSED -> "A VPN needs an administrator's permission, which was not given.";
             default -> problem.isEmpty() ? "The VPN process ended unexpectedly, with status " + status + "." : problem;

@@ -210,9 +210,11 @@ public final class MainWindow {
         }
         try {
             profiles.replace(name(), profile.withServer(typed.host(), Integer.parseInt(typed.port())));
-        } catch (ConfigException | NumberFormatException e) {
+        } catch (NumberFormatException e) {
+            throw new IOException("the server was not changed; a port is a number from 1 to 65535", e);
+        } catch (ConfigException e) {
             throw new IOException(
-                    "the server was not changed; give a name such as vpn.example.org, and a port from 1 to 65535", e);
+                    "the server was not changed: " + e.firstRefusal().text().replace("remote: ", ""), e);
         }
         showProfile();
     }

@@ -94,6 +94,8 @@ public final class SntrupScheme implements ByteKem {
         int[] f = core.readSmall(sk, 0);
         int[] v = core.readSmall(sk, core.smallSize);
         int sound = core.consistencyMask(f, v, pk) & ConstantTime.equalMask(hash(PUBLIC_KEY, pk), pkHash(sk));
+        int usedBits = 2 * (core.p % 4);
+        sound &= ConstantTime.zeroMask(((sk[core.smallSize - 1] | sk[pkAt - 1]) & 0xFF) >> usedBits);
         Wipe.all(f, v);
         return ConstantTime.isAccepted(sound);
     }

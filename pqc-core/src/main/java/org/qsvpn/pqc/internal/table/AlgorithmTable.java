@@ -93,16 +93,33 @@ public final class AlgorithmTable {
             return kem;
         }
 
+        @SuppressWarnings("StatementSwitchToExpressionSwitch")
         private Algorithm[] load() {
-            return switch (this) {
-                case ML_KEM -> MlKem.values();
-                case ML_DSA -> MlDsa.values();
-                case SLH_DSA -> SlhDsa.values();
-                case FALCON -> Falcon.values();
-                case FRODO_KEM -> FrodoKem.values();
-                case SNTRUP -> Sntrup.values();
-                case HQC -> Hqc.values();
-            };
+            // A switch expression would make the verifier load every enum, to find their common type.
+            switch (this) {
+                case ML_KEM -> {
+                    return MlKem.values();
+                }
+                case ML_DSA -> {
+                    return MlDsa.values();
+                }
+                case SLH_DSA -> {
+                    return SlhDsa.values();
+                }
+                case FALCON -> {
+                    return Falcon.values();
+                }
+                case FRODO_KEM -> {
+                    return FrodoKem.values();
+                }
+                case SNTRUP -> {
+                    return Sntrup.values();
+                }
+                case HQC -> {
+                    return Hqc.values();
+                }
+            }
+            throw new AssertionError(this);
         }
     }
 

@@ -10,8 +10,8 @@ import org.qsvpn.pqc.KemAlgorithm;
 import org.qsvpn.pqc.internal.SystemRandom;
 
 /**
- * One-time keys of a KEM that makes them cheaply in batches. Each leaves the pool once. The pool holds less than a batch
- * for each thread that has found it empty at the same time, and nothing if the KEM's batch is one key.
+ * One-time keys of a KEM that makes them cheaply in batches. Each leaves the pool once. The pool holds less than two
+ * batches, and nothing if the KEM's batch is one key.
  */
 final class KeyPool {
     private final KemAlgorithm kem;
@@ -32,7 +32,20 @@ final class KeyPool {
             return key;
         }
         List<DecapsulationKey> batch = kem.generateBatch(random);
-        spare.addAll(batch.subList(1, batch.size()));
+        if (batch.size() > 1) {
+            store(batch.subList(1, batch.size()));
+        }
         return batch.get(0);
+    }
+
+    /** Another thread may have filled the pool meanwhile. */
+    private synchronized void store(List<DecapsulationKey> keys) {
+        for (DecapsulationKey key : keys) {
+            if (spare.size() < 2 * keys.size()) {
+                spare.add(key);
+            } else {
+                key.close();
+            }
+        }
     }
 }

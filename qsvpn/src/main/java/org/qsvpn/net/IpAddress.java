@@ -96,11 +96,6 @@ public record IpAddress(boolean isIpv6, long high, long low) implements Comparab
         return offset >= 0 && compareTo(base) >= 0 && base.plus(offset).equals(this) ? offset : -1;
     }
 
-    /** Turns ::ffff:a.b.c.d, as a dual-stack socket reports it, into a.b.c.d. */
-    public IpAddress unmapped() {
-        return isIpv6 && high == 0 && low >>> 32 == 0xFFFF ? ipv4((int) low) : this;
-    }
-
     public boolean isMulticast() {
         return isIpv6 ? high >>> 56 == 0xFF : low >>> 28 == 0xE;
     }

@@ -60,8 +60,11 @@ class AddressTest {
     void agreesWithTheJdk(@ForAll long high, @ForAll long low) {
         IpAddress address = IpAddress.ipv6(high, low);
         assertEquals(address.toInetAddress(), InetAddress.ofLiteral(address.toString()));
+        // Java turns ::ffff:a.b.c.d into a.b.c.d.
+        boolean mapped = address.isIpv6() && address.high() == 0 && address.low() >>> 32 == 0xFFFF;
         assertEquals(
-                address.unmapped(), IpAddress.literal(address.toInetAddress().getHostAddress()));
+                mapped ? IpAddress.ipv4((int) address.low()) : address,
+                IpAddress.literal(address.toInetAddress().getHostAddress()));
     }
 
     @Test

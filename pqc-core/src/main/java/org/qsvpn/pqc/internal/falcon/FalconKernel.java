@@ -5,10 +5,7 @@ package org.qsvpn.pqc.internal.falcon;
  * the order of docs/falcon.md, and never fused.
  */
 interface FalconKernel {
-    /** The bound on what {@link #ntt} takes. */
-    int NTT_INPUT_BOUND = ModQ.Q;
-
-    /** The bound on what {@link #ntt} gives: q/2 + 10.3 q * 4091 / 2^16. */
+    /** The bound on what {@link #ntt} gives for magnitudes up to q: q/2 + 10.3 q * 4091 / 2^16. */
     int NTT_OUTPUT_BOUND = 14_100;
 
     /** The bound on what {@link #inverseNttOfProduct} gives: q/2 + 9.7 q * 6144 / 2^16. */

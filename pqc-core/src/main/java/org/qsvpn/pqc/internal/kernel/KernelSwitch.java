@@ -121,11 +121,6 @@ public abstract class KernelSwitch<K> {
         return selection;
     }
 
-    /** Tells whether the vector twin is in use. */
-    public final boolean vectorInUse() {
-        return selection().vector();
-    }
-
     /** Returns why the twin in use was chosen. */
     public final String reason() {
         return selection().reason();

@@ -47,7 +47,7 @@ class KernelSwitchTest {
         twin.complete(QUICK);
         family.warmNow();
         assertSame(QUICK, family.select(1));
-        assertTrue(family.vectorInUse(), family.reason());
+        assertTrue(family.selection().vector(), family.reason());
         assertEquals(1, family.twinsMade.get());
     }
 
@@ -151,7 +151,7 @@ class KernelSwitchTest {
     private static String verdict(LongSupplier scalar, Supplier<LongSupplier> vector, long budgetNanos) {
         Family family = new Family(KernelMode.AUTO, scalar, vector, budgetNanos);
         family.warmNow();
-        assertFalse(family.vectorInUse());
+        assertFalse(family.selection().vector());
         assertSame(scalar, family.select(1));
         return family.reason();
     }

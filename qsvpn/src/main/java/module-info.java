@@ -10,6 +10,7 @@ module org.qsvpn {
     requires info.picocli;
     requires java.desktop;
     requires java.management;
+    requires jdk.crypto.cryptoki;
     requires jdk.httpserver;
     requires jdk.management;
     requires jdk.net;

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.qsvpn.testing.SeededRandom;
+import org.qsvpn.tls.protocol.CipherSuite;
 import org.qsvpn.tls.protocol.ClientAuth;
 import org.qsvpn.tls.protocol.NamedGroup;
 import org.qsvpn.tls.protocol.Next;
@@ -20,11 +21,18 @@ enum Scenario {
     COMPRESSED;
 
     private static final TestPki PKI = TestPki.of("ML-DSA-44");
+
+    /** An edited hello must not lead to ChaCha20, which the relay cannot open. */
+    private static final List<CipherSuite> SUITES =
+            List.of(CipherSuite.TLS_AES_256_GCM_SHA384, CipherSuite.TLS_AES_128_GCM_SHA256);
+
     private static final TlsSettings CLIENT = PKI.clientSettings()
+            .withCipherSuites(SUITES)
             .withGroups(List.of(NamedGroup.MLKEM512, NamedGroup.X25519MLKEM768))
             .withApplicationProtocols(List.of("h2"))
             .withTicketListener(Ticket::close);
     private static final TlsSettings SERVER = PKI.serverSettings()
+            .withCipherSuites(SUITES)
             .withGroups(CLIENT.groups())
             .withApplicationProtocols(List.of("h2"))
             .withAuthorities(List.of(PKI.ca.subject()))

@@ -2,6 +2,7 @@ package org.qsvpn.pqc.mlkem;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.qsvpn.pqc.EncodingException.Reason.INCONSISTENT;
@@ -37,6 +38,12 @@ class MlKemKeyTest {
         ek = key.publicKey().encoded();
         dk = key.encoded().exposeCopy();
         vectorSize = ek.length - 32;
+    }
+
+    @Test
+    void publicKeysAreEqualExactlyIfTheirBytesAre() throws Exception {
+        assertEquals(key.publicKey(), set.parsePublicKey(ek));
+        assertNotEquals(key.publicKey(), set.generate(new SeededRandom(2)).publicKey());
     }
 
     @Test

@@ -23,6 +23,7 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
+import org.qsvpn.pqc.catalog.Kernels;
 import org.qsvpn.pqc.jca.PqcProvider;
 
 /** What the benchmarks of JCA providers share. Every provider does the same work through the same calls. */
@@ -64,6 +65,14 @@ public abstract class ProviderBenchmark {
         String name = provider.equals(PqcProvider.NAME) ? names.replaceAll("\\|.*", "") : names.replaceAll(".*\\|", "");
         String algorithm = name.replaceAll("/.*", "");
         Provider chosen = find(provider, algorithm);
+        if (provider.equals(PqcProvider.NAME)) {
+            // FullSpeedBenchmark measures this wait.
+            Kernels.warmUp(Kernels.current().stream()
+                    .map(Kernels.Choice::family)
+                    .filter(family -> family.equals("Keccak")
+                            || algorithm.replace("SHA2", "SHA-2").contains(family))
+                    .toArray(String[]::new));
+        }
         generator = KeyPairGenerator.getInstance(algorithm, chosen);
         if (name.contains("/")) {
             generator.initialize(new NamedParameterSpec(name.replaceAll(".*/", "")));

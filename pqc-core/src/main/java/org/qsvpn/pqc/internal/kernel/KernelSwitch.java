@@ -16,8 +16,8 @@ public abstract class KernelSwitch<K> {
     private static final int DEFAULT_BUSY_MILLIS = 20;
     private static final int MAX_BUSY_MILLIS = 1_000_000;
 
-    /** The processor time after which a warm-up gives up. */
-    private static final long BUDGET_NANOS = 10_000_000_000L;
+    /** The processor time after which a warm-up gives up. On two slow cores, C2's queue can be 20 s long. */
+    private static final long BUDGET_NANOS = 30_000_000_000L;
 
     /** The twin in use, and why. */
     public record Selection<K>(K kernel, boolean vector, String reason) {}

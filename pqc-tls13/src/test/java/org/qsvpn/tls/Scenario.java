@@ -22,12 +22,11 @@ enum Scenario {
 
     private static final TestPki PKI = TestPki.of("ML-DSA-44");
 
-    /** An edited hello must not lead to ChaCha20, which the relay cannot open. */
+    /** An edited hello must not lead the server to ChaCha20, which the relay cannot open. */
     private static final List<CipherSuite> SUITES =
             List.of(CipherSuite.TLS_AES_256_GCM_SHA384, CipherSuite.TLS_AES_128_GCM_SHA256);
 
     private static final TlsSettings CLIENT = PKI.clientSettings()
-            .withCipherSuites(SUITES)
             .withGroups(List.of(NamedGroup.MLKEM512, NamedGroup.X25519MLKEM768))
             .withApplicationProtocols(List.of("h2"))
             .withTicketListener(Ticket::close);

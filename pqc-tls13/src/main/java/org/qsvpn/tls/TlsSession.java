@@ -69,7 +69,7 @@ public final class TlsSession {
         return session.peer().showing().certificates();
     }
 
-    /** Returns the path that the {@link PeerVerifier} trusted; none for a client that showed no certificate. */
+    /** Returns the path that the {@code PeerVerifier} trusted; none for a client that showed no certificate. */
     public List<Certificate> peerPath() {
         return session.peer().path();
     }

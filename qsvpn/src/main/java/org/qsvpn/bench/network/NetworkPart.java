@@ -68,7 +68,7 @@ public final class NetworkPart implements Part {
         // The longest batch comes first, and leaves the JVM warm for those in which computing shows most.
         batches = List.of(
                 new Batch(lossy, 36, 30.0 * scale),
-                new Batch(far, 8, 1.4 * scale),
+                new Batch(far, Math.min(8, Runtime.getRuntime().availableProcessors()), 1.4 * scale),
                 new Batch(census, 2, 0.6 * scale),
                 new Batch(near, 1, 0.4 * scale));
     }

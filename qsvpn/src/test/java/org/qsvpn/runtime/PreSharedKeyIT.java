@@ -69,10 +69,13 @@ class PreSharedKeyIT extends InLab {
         site.assertCarries(SERVER_IN_TUNNEL);
         assertContains(pair.server().log(), "pre-shared key)");
 
+        // On a busy machine, the first attempts may have timed out.
+        long failures = pair.client().count("the key manager");
+        long reconnects = pair.client().count("Reconnecting");
         managers.kill();
-        pair.client().awaitLog("the key manager");
+        pair.client().awaitLog("the key manager", (int) failures + 1);
         site.assertCarries(SERVER_IN_TUNNEL);
-        assertLacks(pair.client().log(), "Reconnecting");
+        assertEquals(reconnects, pair.client().count("Reconnecting"));
     }
 
     private Daemon serve(String... options) {

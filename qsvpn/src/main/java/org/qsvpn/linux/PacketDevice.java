@@ -2,7 +2,7 @@ package org.qsvpn.linux;
 
 import java.io.IOException;
 
-/** Where the tunnel's plain packets come from and go to. Readers and writers each belong to one thread. */
+/** Where the tunnel's plain packets come from and go to. A reader or writer is for one thread at a time. */
 public interface PacketDevice extends AutoCloseable {
     String name();
 
@@ -28,6 +28,11 @@ public interface PacketDevice extends AutoCloseable {
 
         /** Copies the next packet and returns its length, or 0 if none waits. One that exceeds the room is dropped. */
         int next(byte[] into, int offset, int room) throws IOException;
+
+        /** What to poll in place of {@link #await}, or a negative number if there is nothing. */
+        default int descriptor() {
+            return Readiness.NONE;
+        }
     }
 
     /** Delivers packets to the host, in order. Like any link, it drops what the host refuses. */

@@ -224,6 +224,11 @@ public final class TunDevice implements PacketDevice {
         }
 
         @Override
+        public int descriptor() {
+            return descriptor;
+        }
+
+        @Override
         public int next(byte[] into, int offset, int room) throws IOException {
             while (true) {
                 int segment = segmenter.next(into, offset, room);

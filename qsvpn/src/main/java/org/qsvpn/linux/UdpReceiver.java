@@ -4,20 +4,21 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
-/** Takes datagrams from the kernel a batch at a time and hands them out one by one. */
-public final class UdpReceiver {
+/** Takes datagrams from the kernel a batch at a time and hands them out one by one, on the thread that made it. */
+public final class UdpReceiver implements AutoCloseable {
     private static final int MESSAGES = 16;
 
     /** A merged train of datagrams is no larger than one datagram can be. */
     private static final int MESSAGE_BYTES = 0x10000;
 
     private final MessageHeaders headers = new MessageHeaders(MESSAGES);
-    private final MemorySegment data = Arena.ofAuto().allocate((long) MESSAGES * MESSAGE_BYTES, 64);
+    private final Arena arena = Arena.ofConfined();
+    private final MemorySegment data = arena.allocate((long) MESSAGES * MESSAGE_BYTES, 64);
     private final int descriptor;
     private final boolean merged;
     private final Readiness readable;
-    private final StopSignal stop;
 
     private int count;
     private int message;
@@ -28,7 +29,7 @@ public final class UdpReceiver {
     UdpReceiver(int descriptor, boolean merged, StopSignal stop) {
         this.descriptor = descriptor;
         this.merged = merged;
-        this.stop = stop;
+
         readable = new Readiness(descriptor, Readiness.READABLE, stop);
         for (int i = 0; i < MESSAGES; i++) {
             headers.setBuffer(i, data.address() + (long) i * MESSAGE_BYTES, MESSAGE_BYTES);
@@ -36,24 +37,34 @@ public final class UdpReceiver {
         }
     }
 
-    /** Blocks until a new batch has come; false once the socket is stopped. */
+    /** Makes {@link #await} return also when this device has a packet. Null ends that. */
+    public void alsoAwait(PacketDevice.@Nullable Reader device) {
+        readable.alsoWatch(device == null ? Readiness.NONE : device.descriptor());
+    }
+
+    /** Whether the last wait found a packet at the device. */
+    public boolean deviceIsReady() {
+        return readable.otherIsReady();
+    }
+
+    /** Blocks until a new batch has come, or the device is ready; false once the socket is stopped. */
     public boolean await() {
         for (int i = 0; i < count; i++) {
             headers.prepareToReceive(i);
         }
-        boolean likelyMore = count == MESSAGES;
+
         count = 0;
         message = -1;
         position = 0;
         length = 0;
-        while (likelyMore ? !stop.raised() : readable.await(Readiness.FOREVER)) {
-            // An error here is news of an earlier send, or a shortage; neither ends the socket.
-            int received = Libc.RECVMMSG.call(descriptor, headers.address(0), MESSAGES);
-            if (received > 0) {
-                count = received;
+        while (readable.await(Readiness.FOREVER)) {
+            if (readable.ownIsReady()) {
+                // An error here is news of an earlier send, or a shortage; neither ends the socket.
+                count = Math.max(0, Libc.RECVMMSG.call(descriptor, headers.address(0), MESSAGES));
+            }
+            if (count > 0 || deviceIsReady()) {
                 return true;
             }
-            likelyMore = false;
         }
         return false;
     }
@@ -89,5 +100,11 @@ public final class UdpReceiver {
     /** Where the datagram last handed out came from. */
     public UdpEndpoint source() {
         return headers.source(message);
+    }
+
+    /** Frees a megabyte that the collector, which does not see it, would be in no hurry to free. */
+    @Override
+    public void close() {
+        arena.close();
     }
 }

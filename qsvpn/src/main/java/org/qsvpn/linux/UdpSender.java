@@ -21,8 +21,14 @@ public final class UdpSender {
     /** How long a full socket buffer may hold the sender up before the batch is dropped. */
     private static final int PATIENCE_MILLISECONDS = 20;
 
-    private final MessageHeaders headers = new MessageHeaders(MESSAGES);
-    private final MemorySegment data = Arena.ofAuto().allocate(DATA_BYTES, 64);
+    /** The native memory of one sender at a time. A thread keeps it as it goes from socket to socket. */
+    public static final class Buffers {
+        private final MessageHeaders headers = new MessageHeaders(MESSAGES);
+        private final MemorySegment data = Arena.ofAuto().allocate(DATA_BYTES, 64);
+    }
+
+    private final MessageHeaders headers;
+    private final MemorySegment data;
     private final UdpEndpoint[] destinations = new UdpEndpoint[MESSAGES];
     private final int[] starts = new int[MESSAGES + 1];
     private final int[] segmentSizes = new int[MESSAGES];
@@ -37,7 +43,9 @@ public final class UdpSender {
     /** How many more datagrams the last message can take. */
     private int vacancies;
 
-    UdpSender(int descriptor, boolean ipv6, boolean segments, StopSignal stop) {
+    UdpSender(int descriptor, boolean ipv6, boolean segments, StopSignal stop, Buffers buffers) {
+        headers = buffers.headers;
+        data = buffers.data;
         this.descriptor = descriptor;
         this.ipv6 = ipv6;
         this.segments = segments;

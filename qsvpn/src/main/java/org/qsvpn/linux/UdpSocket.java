@@ -178,8 +178,8 @@ public final class UdpSocket implements AutoCloseable {
     }
 
     /** For one thread; any number may share a queue. */
-    public UdpSender sender(int queue) {
-        return new UdpSender(descriptors.get(queue), ipv6, segments, stop);
+    public UdpSender sender(int queue, UdpSender.Buffers buffers) {
+        return new UdpSender(descriptors.get(queue), ipv6, segments, stop, buffers);
     }
 
     /** Makes every {@link UdpReceiver#await} return false. */

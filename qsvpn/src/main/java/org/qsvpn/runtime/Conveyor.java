@@ -1,6 +1,7 @@
 package org.qsvpn.runtime;
 
 import org.qsvpn.linux.PacketDevice;
+import org.qsvpn.log.Log;
 import org.qsvpn.peer.DataPath;
 import org.qsvpn.peer.Engine;
 import org.qsvpn.peer.Link;
@@ -15,15 +16,15 @@ final class Conveyor implements PacketSink {
 
     static final int MAX_SEALED = DataPath.MAX_PACKET + DataPath.MAX_OVERHEAD;
 
-    private final Worker owner;
+    private final Log faults;
     private final ControlLoop control;
     private final PacketDevice.Writer device;
     private final Outbox outbox;
     private final DataPath path;
     private boolean controlHasWork;
 
-    Conveyor(Worker owner, Engine engine, ControlLoop control, PacketDevice.Writer device, int queue) {
-        this.owner = owner;
+    Conveyor(Engine engine, ControlLoop control, PacketDevice.Writer device, int queue, Log log) {
+        faults = log.limited();
         this.control = control;
         this.device = device;
         outbox = Outbox.forData(queue);
@@ -38,7 +39,7 @@ final class Conveyor implements PacketSink {
         try {
             path.fromDevice(buffer, offset, length, now);
         } catch (RuntimeException fault) {
-            owner.survive(fault);
+            faults.error(Worker.describe(fault));
         }
     }
 
@@ -46,7 +47,7 @@ final class Conveyor implements PacketSink {
         try {
             path.fromPeer(from, buffer, offset, length, now);
         } catch (RuntimeException fault) {
-            owner.survive(fault);
+            faults.error(Worker.describe(fault));
         }
     }
 

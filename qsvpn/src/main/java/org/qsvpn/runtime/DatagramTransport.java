@@ -10,7 +10,6 @@ import org.qsvpn.linux.UdpReceiver;
 import org.qsvpn.linux.UdpSender;
 import org.qsvpn.linux.UdpSocket;
 import org.qsvpn.peer.Link;
-import org.qsvpn.peer.Source;
 
 /** A UDP port, with a thread for each of its queues. */
 final class DatagramTransport implements Transport {
@@ -42,15 +41,19 @@ final class DatagramTransport implements Transport {
         return new DatagramLink(this, socket.endpoint(remote));
     }
 
-    UdpSender sender(int queue) {
-        return socket.sender(queue % socket.queues());
+    UdpSender sender(int queue, UdpSender.Buffers buffers) {
+        return socket.sender(queue % socket.queues(), buffers);
+    }
+
+    UdpReceiver receiver(int queue) {
+        return socket.receiver(queue);
     }
 
     @Override
     public synchronized void start(Machine machine) {
         machine.log().detail("UDP offloads are " + (socket.offloads() ? "on" : "off"));
         for (int queue = 0; !closed && queue < socket.queues(); queue++) {
-            readers.add(new Reader(machine, queue));
+            readers.add(new DatagramReader(this, machine, queue));
             readers.getLast().start();
         }
     }
@@ -64,48 +67,6 @@ final class DatagramTransport implements Transport {
                 reader.awaitEnd();
             }
             socket.close();
-        }
-    }
-
-    private final class Reader extends Worker implements Source {
-        private final Machine machine;
-        private final int queue;
-        private final UdpReceiver receiver;
-
-        Reader(Machine machine, int queue) {
-            super("udp-" + queue, machine.inbox(), machine.log());
-            this.machine = machine;
-            this.queue = queue;
-            receiver = socket.receiver(queue);
-        }
-
-        @Override
-        void work() {
-            Conveyor conveyor = machine.newConveyor(this, queue);
-            byte[] buffer = Conveyor.newBuffer(Conveyor.MAX_SEALED);
-            while (receiver.await()) {
-                turn(conveyor, buffer);
-            }
-        }
-
-        private void turn(Conveyor conveyor, byte[] buffer) {
-            long now = System.nanoTime();
-            for (int length; (length = receiver.next(buffer, Conveyor.START, Conveyor.MAX_SEALED)) > 0; ) {
-                conveyor.fromPeer(this, buffer, Conveyor.START, length, now);
-            }
-            conveyor.flush();
-        }
-
-        @Override
-        public boolean is(Link link) {
-            return link instanceof DatagramLink that
-                    && that.transport() == DatagramTransport.this
-                    && receiver.isFrom(that.endpoint());
-        }
-
-        @Override
-        public Link link() {
-            return new DatagramLink(DatagramTransport.this, receiver.source());
         }
     }
 }

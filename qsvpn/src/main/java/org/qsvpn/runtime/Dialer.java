@@ -33,7 +33,6 @@ final class Dialer implements AutoCloseable {
     private final StreamTransport.Listener listener;
     private final Map<Material, Secret> proxyLogins = new HashMap<>();
     private final Set<Transport> open = ConcurrentHashMap.newKeySet();
-    private boolean dialledBefore;
 
     /** Reads the proxies' logins now, as they may be unreadable later. */
     Dialer(Config config, Inbox inbox, StreamTransport.Listener listener) throws ConfigException {
@@ -75,12 +74,7 @@ final class Dialer implements AutoCloseable {
         if (local.getPort() != 0) {
             closeSockets(); // the old session cannot keep a port that the new one needs
         }
-        if (dialledBefore) {
-            // Each link leaves over a megabyte of native buffers that only a full collection frees, and none would
-            // come.
-            System.gc();
-        }
-        dialledBefore = true;
+
         Link link;
         if (connection.link().protocol() == Protocol.UDP) {
             link = new DatagramTransport(local, connection.link(), options, 1).linkTo(remote);

@@ -14,6 +14,7 @@ final class Outbox {
 
     private @Nullable DatagramTransport transport;
     private @Nullable UdpSender datagrams;
+    private UdpSender.@Nullable Buffers buffers;
     private @Nullable StreamLink stream;
     private @Nullable ByteBuffer frames;
 
@@ -43,7 +44,8 @@ final class Outbox {
         if (datagrams == null || wanted != transport) {
             flush();
             transport = wanted;
-            datagrams = wanted.sender(queue);
+            buffers = buffers == null ? new UdpSender.Buffers() : buffers;
+            datagrams = wanted.sender(queue, buffers);
         }
         return datagrams;
     }

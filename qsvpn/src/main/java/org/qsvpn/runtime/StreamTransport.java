@@ -169,7 +169,7 @@ final class StreamTransport implements Transport {
 
         @Override
         void work() throws IOException {
-            Conveyor conveyor = machine.newConveyor(this, 0);
+            Conveyor conveyor = machine.takeConveyor(0);
             byte[] buffer = Conveyor.newBuffer(READ_BYTES);
             while (!closed) {
                 selector.select();
@@ -186,6 +186,7 @@ final class StreamTransport implements Transport {
                     end(link);
                 }
             }
+            machine.giveBack(0, conveyor);
         }
 
         private void serve(SelectionKey key, StreamLink link, byte[] buffer, Conveyor conveyor) {

@@ -33,9 +33,11 @@ abstract class Worker extends Thread {
         faults.error(describe(fault));
     }
 
-    private String describe(Throwable fault) {
+    /** For the thread that met the fault. */
+    static String describe(Throwable fault) {
         StackTraceElement[] trace = fault.getStackTrace();
-        return "internal error in " + getName() + ": " + fault + (trace.length == 0 ? "" : " at " + trace[0]);
+        return "internal error in " + Thread.currentThread().getName() + ": " + fault
+                + (trace.length == 0 ? "" : " at " + trace[0]);
     }
 
     /** Waits for the end even if interrupted, since descriptors are closed next. */

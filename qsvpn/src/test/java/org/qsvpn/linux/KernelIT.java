@@ -117,7 +117,7 @@ class KernelIT {
         UdpReceiver receiver = server.receiver(0);
         assertTrue(receiver.await());
         assertEquals(1, receiver.next(new byte[1], 0, 1));
-        UdpSender sender = server.sender(0);
+        UdpSender sender = server.sender(0, new UdpSender.Buffers());
         sender.add(receiver.source(), new byte[1], 0, 1);
         sender.flush();
         DatagramPacket answer = new DatagramPacket(new byte[1], 1);

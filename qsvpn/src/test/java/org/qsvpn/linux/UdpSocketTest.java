@@ -42,7 +42,7 @@ class UdpSocketTest {
     }
 
     static void assertCarries(List<byte[]> datagrams, UdpSocket from, UdpSocket to) {
-        UdpSender sender = from.sender(0);
+        UdpSender sender = from.sender(0, new UdpSender.Buffers());
         for (byte[] datagram : datagrams) {
             sender.add(from.endpoint(to.localAddress()), datagram, 0, datagram.length);
         }
@@ -98,7 +98,8 @@ class UdpSocketTest {
     @Test
     void stoppingEndsAWait() throws IOException {
         try (UdpSocket socket = open(ANY_LOOPBACK_PORT, 1, true, false)) {
-            CompletableFuture<Boolean> waiting = CompletableFuture.supplyAsync(socket.receiver(0)::await);
+            CompletableFuture<Boolean> waiting =
+                    CompletableFuture.supplyAsync(() -> socket.receiver(0).await());
             socket.stop();
             assertFalse(waiting.join());
         }

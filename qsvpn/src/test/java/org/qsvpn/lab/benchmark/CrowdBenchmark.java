@@ -16,7 +16,7 @@ class CrowdBenchmark {
     private static final int CROWD = 200;
 
     /** The first wave meets a cold JVM; by the last, a server that has been up for a while. */
-    private static final int WAVES = Integer.getInteger("waves", 30);
+    private static final int WAVES = Integer.getInteger("waves", 45);
 
     /** OpenVPN has nothing to warm, and is slow to take a crowd back. */
     private static final int STOCK_WAVES = 2;

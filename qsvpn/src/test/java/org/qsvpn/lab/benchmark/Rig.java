@@ -44,7 +44,10 @@ final class Rig implements AutoCloseable {
         return site.client(program, TUNED + settings);
     }
 
-    /** Stock clients that connect and stay, with no device. They write to one log, and take signals as one group. */
+    /**
+     * Stock clients that connect and stay, with no device, and write to one log. They stand for other machines, and so
+     * get only the processor time that is left over.
+     */
     Daemon crowd(int size) {
         lab.write(
                 "crowd.conf",
@@ -62,7 +65,8 @@ final class Rig implements AutoCloseable {
                 .spawn(
                         "sh",
                         "-c",
-                        "for i in $(seq %d); do %s --config crowd.conf & done; wait".formatted(size, OPENVPN.path()));
+                        "for i in $(seq %d); do nice -n 19 %s --config crowd.conf & done; wait"
+                                .formatted(size, OPENVPN.path()));
     }
 
     /** Starts a program of this package on the client's host, and waits until it says "relaying". */

@@ -7,98 +7,135 @@ import static org.qsvpn.lab.Program.QSVPN;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.qsvpn.lab.Daemon;
 import org.qsvpn.lab.Program;
 
-/** How fast packets cross a tunnel that is up. Like the other benchmarks, it runs only when named. */
+/**
+ * How fast packets cross a tunnel that is up. All tunnels stand at once and take turns, so that a machine whose speed
+ * drifts treats them alike. Like the other benchmarks, it runs only when named.
+ */
 class SpeedBenchmark {
-    private static final int SECONDS = Integer.getInteger("seconds", 5);
+    private static final int ROUNDS = Integer.getInteger("rounds", 5);
 
-    private record Flow(double up, double down, double serverMegabytes, double clientMegabytes) {}
+    private record Tunnel(Rig rig, Daemon client) implements AutoCloseable {
+        static Tunnel between(Program server, Program client) {
+            Rig rig = new Rig(server, "");
+            return new Tunnel(rig, rig.client(client, "").awaitReady());
+        }
 
-    @Test
-    void oneTcpFlow() throws IOException {
-        Flow stock = flow(OPENVPN, OPENVPN);
-        Flow ours = flow(QSVPN, QSVPN);
-        report("both ends", ours, stock);
-        report("server, with a stock client", flow(QSVPN, OPENVPN), stock);
-        report("client, with a stock server", flow(OPENVPN, QSVPN), stock);
-        Table.compare("Peak resident MB at full speed, server", ours.serverMegabytes(), stock.serverMegabytes());
-        Table.compare("Peak resident MB at full speed, client", ours.clientMegabytes(), stock.clientMegabytes());
-    }
+        double megabits(String options) throws IOException {
+            return rig.iperf(options).at("/sum_received/bits_per_second").asDouble() / 1e6;
+        }
 
-    private static void report(String where, Flow ours, Flow stock) {
-        Table.compare("TCP upload, Mbit/s; qsvpn as " + where, ours.up(), stock.up());
-        Table.compare("TCP download, Mbit/s; qsvpn as " + where, ours.down(), stock.down());
-    }
+        String run(String command) {
+            return rig.lab.client().run(command);
+        }
 
-    private static Flow flow(Program server, Program client) throws IOException {
-        try (Rig rig = new Rig(server, "")) {
-            Daemon connected = rig.client(client, "").awaitReady();
-            double up = megabits(rig.iperf("-O 3 -t " + SECONDS));
-            double down = megabits(rig.iperf("-R -O 3 -t " + SECONDS));
-            return new Flow(up, down, Rig.megabytes(rig.server, "VmHWM"), Rig.megabytes(connected, "VmHWM"));
+        @Override
+        public void close() throws IOException {
+            rig.close();
         }
     }
 
-    private static double megabits(JsonNode report) {
-        return report.at("/sum_received/bits_per_second").asDouble() / 1e6;
+    private interface Measure {
+        double of(Tunnel tunnel) throws IOException;
+    }
+
+    /** Returns each tunnel's median. */
+    private static List<Double> inTurns(int rounds, Measure measure, Tunnel... tunnels) throws IOException {
+        List<List<Double>> figures =
+                Stream.of(tunnels).<List<Double>>map(_ -> new ArrayList<>()).toList();
+        for (int round = 0; round < rounds; round++) {
+            for (int i = 0; i < tunnels.length; i++) {
+                figures.get(i).add(measure.of(tunnels[i]));
+            }
+        }
+        return figures.stream().map(Table::median).toList();
+    }
+
+    private static void compare(String title, int rounds, Measure measure, Tunnel ours, Tunnel stock)
+            throws IOException {
+        List<Double> medians = inTurns(rounds, measure, ours, stock);
+        Table.compare(title, medians.get(0), medians.get(1));
+    }
+
+    @Test
+    void oneTcpFlow() throws IOException {
+        try (Tunnel stock = Tunnel.between(OPENVPN, OPENVPN);
+                Tunnel ours = Tunnel.between(QSVPN, QSVPN);
+                Tunnel ourServer = Tunnel.between(QSVPN, OPENVPN);
+                Tunnel ourClient = Tunnel.between(OPENVPN, QSVPN)) {
+            compare("TCP upload in a tunnel's first 5 s, Mbit/s", 1, tunnel -> tunnel.megabits("-t 5"), ours, stock);
+            inTurns(1, tunnel -> tunnel.megabits("--bidir -t 12"), ours, ourServer, ourClient);
+            for (String way : List.of("upload", "download")) {
+                String options = way.equals("upload") ? "-t 2" : "-R -t 2";
+                List<Double> rates =
+                        inTurns(ROUNDS, tunnel -> tunnel.megabits(options), stock, ours, ourServer, ourClient);
+                Table.compare("TCP " + way + ", Mbit/s; qsvpn at both ends", rates.get(1), rates.get(0));
+                Table.compare("The same with a stock client", rates.get(2), rates.get(0));
+                Table.compare("The same with a stock server", rates.get(3), rates.get(0));
+            }
+            compare("Peak resident MB, server", 1, tunnel -> Rig.megabytes(tunnel.rig().server, "VmHWM"), ours, stock);
+            compare("Peak resident MB, client", 1, tunnel -> Rig.megabytes(tunnel.client(), "VmHWM"), ours, stock);
+        }
     }
 
     /** iperf3's own socket overflows when datagrams come in batches, so it is tried with a larger buffer too. */
     @Test
     void smallDatagrams() throws IOException {
-        Map<Program, Double> plain = new EnumMap<>(Program.class);
-        Map<Program, Double> roomy = new EnumMap<>(Program.class);
-        for (Program program : Program.values()) {
-            try (Rig rig = new Rig(program, "")) {
-                rig.client(program, "").awaitReady();
-                datagramsPerSecond(rig, "-t 6");
-                plain.put(program, datagramsPerSecond(rig, "-t " + SECONDS));
-                long most = Long.parseLong(rig.lab
-                        .client()
-                        .run("sort -n /proc/sys/net/core/[rw]mem_max | head -n 1")
-                        .strip());
-                roomy.put(program, datagramsPerSecond(rig, "-t " + SECONDS + " -w " + Math.min(most, 2 << 20)));
-            }
+        try (Tunnel stock = Tunnel.between(OPENVPN, OPENVPN);
+                Tunnel ours = Tunnel.between(QSVPN, QSVPN)) {
+            datagramsPerSecond(ours, "-t 12");
+            long most = Long.parseLong(ours.run("sort -n /proc/sys/net/core/[rw]mem_max | head -n 1")
+                    .strip());
+            String roomy = "-t 2 -w " + Math.min(most, 2 << 20);
+            compare(
+                    "64-byte datagrams delivered a second",
+                    ROUNDS,
+                    tunnel -> datagramsPerSecond(tunnel, "-t 2"),
+                    ours,
+                    stock);
+            compare(
+                    "The same, to a socket with a buffer of up to 2 MB",
+                    ROUNDS,
+                    tunnel -> datagramsPerSecond(tunnel, roomy),
+                    ours,
+                    stock);
         }
-        Table.compare("64-byte datagrams delivered a second", plain);
-        Table.compare("The same, to a socket with a buffer of up to 2 MB", roomy);
     }
 
-    private static double datagramsPerSecond(Rig rig, String options) throws IOException {
-        return megabits(rig.iperf("-u -l 64 -b 0 " + options)) * 1e6 / (8 * 64);
+    private static double datagramsPerSecond(Tunnel tunnel, String options) throws IOException {
+        return tunnel.megabits("-u -l 64 -b 0 " + options) * 1e6 / (8 * 64);
     }
 
     @Test
     void idlePingAndJitter() throws IOException {
-        Map<Program, Double> ping = new EnumMap<>(Program.class);
-        Map<Program, Double> jitter = new EnumMap<>(Program.class);
-        for (Program program : Program.values()) {
-            try (Rig rig = new Rig(program, "")) {
-                rig.client(program, "").awaitReady();
-                rig.iperf("--bidir -t 3");
-                rig.lab.client().run("ping -q -f -c 30000 " + SERVER_IN_TUNNEL);
-                Rig.pause(2);
-                ping.put(
-                        program,
-                        Table.median(Rig.roundTrips(rig.lab.client().run("ping -c 300 -i 0.02 " + SERVER_IN_TUNNEL))));
-                // iperf3 reports a running mean of its last packets, so one run says little.
-                List<Double> jitters = new ArrayList<>();
-                while (jitters.size() < 9) {
-                    JsonNode report = rig.iperf("-u --bidir -t 1");
-                    jitters.add(Math.max(
-                            report.at("/sum_received/jitter_ms").asDouble(),
-                            report.at("/sum_received_bidir_reverse/jitter_ms").asDouble()));
-                }
-                jitter.put(program, Table.median(jitters));
+        try (Tunnel stock = Tunnel.between(OPENVPN, OPENVPN);
+                Tunnel ours = Tunnel.between(QSVPN, QSVPN)) {
+            // A quiet tunnel takes branches that a busy one does not, so the JIT has to see both.
+            for (int round = 0; round < 3; round++) {
+                ours.megabits("--bidir -t 3");
+                ours.run("ping -q -f -c 20000 " + SERVER_IN_TUNNEL);
+                idlePing(ours);
+                jitter(ours);
             }
+            compare("Idle ping, warm, median ms", 3 * ROUNDS, SpeedBenchmark::idlePing, ours, stock);
+            // iperf3 reports a running mean of its last packets, so one run says little.
+            compare("Jitter at 1 Mbit/s both ways, median ms", 5 * ROUNDS, SpeedBenchmark::jitter, ours, stock);
         }
-        Table.compare("Idle ping, warm, median ms", ping);
-        Table.compare("Jitter at 1 Mbit/s both ways, median ms", jitter);
+    }
+
+    private static double idlePing(Tunnel tunnel) {
+        return Table.median(Rig.roundTrips(tunnel.run("ping -c 40 -i 0.02 " + SERVER_IN_TUNNEL)));
+    }
+
+    private static double jitter(Tunnel tunnel) throws IOException {
+        JsonNode report = tunnel.rig().iperf("-u --bidir -t 1");
+        return Math.max(
+                report.at("/sum_received/jitter_ms").asDouble(),
+                report.at("/sum_received_bidir_reverse/jitter_ms").asDouble());
     }
 }

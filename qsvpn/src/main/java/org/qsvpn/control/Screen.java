@@ -21,8 +21,8 @@ import org.qsvpn.wire.Wrapping;
 
 /**
  * A server's door. It answers resets with a cookie, and lets a packet on to the control thread only
- * if it returns one or has a session. Any thread may call it, and its memory is fixed. A packet is
- * checked before it is charged to a limit, so junk uses up nobody's allowance.
+ * if it returns one or has a session. Any thread may call it, and its memory is fixed. Each limit has
+ * a reserve for what is proved to be genuine and new, which junk and old packets cannot use up.
  */
 public final class Screen {
     /** One session id gets so little of its address's allowance that replaying its reset starves no neighbour. */
@@ -36,6 +36,9 @@ public final class Screen {
     /** Far longer than a packet waits in the control queue. */
     private static final long EXPECTED_FOR = 10_000_000_000L;
 
+    /** Covers a handshake's resends and a clock that is a little off. */
+    private static final int FRESH_SECONDS = 120;
+
     private static final int LIMIT_SLOTS = 1 << 14;
 
     private final Wrapping wrapping;
@@ -45,7 +48,9 @@ public final class Screen {
     private final SourceLimit resetsPerAddress;
     private final SourceLimit resetsPerSession;
     private final SourceLimit packetsPerSession;
-    private final SourceLimit reserve;
+    private final SourceLimit freshResetsPerAddress;
+    private final SourceLimit provenPerSession;
+    private final SourceLimit provenPerAddress;
     private final SourceLimit packetsPerAddress;
 
     /** Clients whose opening packet has passed, but may still be in the control queue. */
@@ -81,7 +86,9 @@ public final class Screen {
         resetsPerSession = new SourceLimit(RESETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
         packetsPerSession = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
         packetsPerAddress = new SourceLimit(PACKETS_PER_ADDRESS, LIMIT_SLOTS, random.nextLong(), now);
-        reserve = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
+        freshResetsPerAddress = new SourceLimit(resets, LIMIT_SLOTS, random.nextLong(), now);
+        provenPerSession = new SourceLimit(PACKETS_PER_SESSION, LIMIT_SLOTS, random.nextLong(), now);
+        provenPerAddress = new SourceLimit(PACKETS_PER_ADDRESS, LIMIT_SLOTS, random.nextLong(), now);
     }
 
     /** Opens no more sessions. A stock client that got a cookie now would wait a minute for the rest. */
@@ -95,21 +102,25 @@ public final class Screen {
     }
 
     /**
-     * Charges a packet of a session. Once junk under the session's id has spent the allowance,
+     * Charges a packet of a session. Once junk has spent its allowance or its address's,
      * packets are authenticated here, and genuine ones draw on a reserve.
      */
     public void charge(Endpoint from, byte[] wire, Session session, long now) throws BadPacketException {
-        boolean allowed = take(packetsPerSession, from, wire, now)
-                || (session.vouchesFor(wire) && take(reserve, from, wire, now));
-        chargeAddress(allowed, from, now);
+        require(allows(from, wire, now) || (session.vouchesFor(wire) && reserveAllows(from, wire, now)));
     }
 
-    private void charge(Endpoint from, byte[] wire, long now) throws BadPacketException {
-        chargeAddress(take(packetsPerSession, from, wire, now), from, now);
+    private boolean allows(Endpoint from, byte[] wire, long now) {
+        return take(packetsPerSession, from, wire, now)
+                && packetsPerAddress.take(SourceLimit.sourceOf(from.address()), 0, now);
     }
 
-    private void chargeAddress(boolean sessionAllows, Endpoint from, long now) throws BadPacketException {
-        if (!sessionAllows || !packetsPerAddress.take(SourceLimit.sourceOf(from.address()), 0, now)) {
+    private boolean reserveAllows(Endpoint from, byte[] wire, long now) {
+        return take(provenPerSession, from, wire, now)
+                && provenPerAddress.take(SourceLimit.sourceOf(from.address()), 0, now);
+    }
+
+    private static void require(boolean allowed) throws BadPacketException {
+        if (!allowed) {
             throw new BadPacketException(Drop.RATE_LIMITED);
         }
     }
@@ -131,7 +142,7 @@ public final class Screen {
         int earlySlot = expectedSlot & (early.length() - 1);
         Expected known = expected.get(expectedSlot);
         if (known != null && known.clientId == clientId && known.from.equals(from) && now < known.until) {
-            charge(from, wire, now);
+            require(allows(from, wire, now));
             pass.accept(wire);
             return;
         }
@@ -144,7 +155,7 @@ public final class Screen {
             early.set(earlySlot, wire);
             throw new BadPacketException(Drop.BAD_COOKIE);
         }
-        charge(from, wire, now);
+        require(allows(from, wire, now) || reserveAllows(from, wire, now));
         resetsPerAddress.refund(SourceLimit.sourceOf(from.address()), 0);
         expected.set(expectedSlot, new Expected(from, clientId, now + EXPECTED_FOR));
         pass.accept(wire);
@@ -164,11 +175,13 @@ public final class Screen {
         }
         IpAddress source = SourceLimit.sourceOf(from.address());
         // The address pays first, so that one sender cannot drain the slots that all session ids share.
-        if (!resetsPerAddress.take(source, 0, now)) {
-            throw new BadPacketException(Drop.RATE_LIMITED);
+        SourceLimit payer = resetsPerAddress;
+        if (!payer.take(source, 0, now)) {
+            payer = freshResetsPerAddress;
+            require(wrapper.hasKey() && isFresh(unwrapped.stamp()) && payer.take(source, 0, now));
         }
         if (!take(resetsPerSession, from, wire, now)) {
-            resetsPerAddress.refund(source, 0);
+            payer.refund(source, 0);
             throw new BadPacketException(Drop.RATE_LIMITED);
         }
         if (needsState(unwrapped)) {
@@ -180,6 +193,10 @@ public final class Screen {
         ControlPacket answer =
                 new ControlPacket(Opcode.SERVER_RESET, 0, cookie, List.of(0), packet.sender(), 0, payload);
         reply.accept(wrapper.wrap(answer, Stamper.stamp(1, clock.instant().getEpochSecond())));
+    }
+
+    private boolean isFresh(long stamp) {
+        return Math.abs(Stamper.timeOf(stamp) - clock.instant().getEpochSecond()) <= FRESH_SECONDS;
     }
 
     /** Checks that a packet may start a session. */

@@ -26,6 +26,10 @@ final class Stamper {
         return (long) counter << 32 | (unixTime & 0xFFFFFFFFL);
     }
 
+    static long timeOf(long stamp) {
+        return stamp & 0xFFFFFFFFL;
+    }
+
     Wrapper wrapper() {
         return wrapper;
     }
@@ -44,7 +48,7 @@ final class Stamper {
     }
 
     private synchronized boolean isNewest(long stamp) {
-        long time = stamp & 0xFFFFFFFFL;
+        long time = timeOf(stamp);
         return time == peerTime ? stamp >>> 32 > window.highest() : time > peerTime;
     }
 
@@ -53,7 +57,7 @@ final class Stamper {
         if (!wrapper.hasKey()) {
             return;
         }
-        long time = stamp & 0xFFFFFFFFL;
+        long time = timeOf(stamp);
         if (time > peerTime) {
             peerTime = time;
             window = new ReplayWindow(WINDOW);

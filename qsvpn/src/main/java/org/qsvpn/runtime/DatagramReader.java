@@ -66,7 +66,7 @@ final class DatagramReader extends Worker {
         conveyor.flush();
         load.add(packets, now);
         if (standingIn && receiver.deviceIsReady()) {
-            device.turn(conveyor, now);
+            device.standIn(conveyor, now);
         }
         boolean light = load.isLight(now) && device.isLight(now);
         if (standingIn && !light) {

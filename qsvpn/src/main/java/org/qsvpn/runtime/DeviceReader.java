@@ -36,8 +36,17 @@ final class DeviceReader extends Worker {
         }
     }
 
-    /** For the thread that has the duty. Returns whether the device may hold more. */
-    boolean turn(Conveyor conveyor, long now) throws IOException {
+    /** For the thread that has relieved this one. It reads until the device is empty, or this one is there to go on. */
+    void standIn(Conveyor conveyor, long now) throws IOException {
+        boolean more;
+        do {
+            more = turn(conveyor, now);
+        } while (more && !duty.hasQueuedThreads());
+        load.addTurn(now, System.nanoTime());
+    }
+
+    /** Returns whether the device may hold more. */
+    private boolean turn(Conveyor conveyor, long now) throws IOException {
         int packets = 0;
         for (int length;
                 packets < PACKETS_PER_TURN && (length = source.next(buffer, Conveyor.START, DataPath.MAX_PACKET)) > 0;

@@ -8,6 +8,9 @@ final class Load {
     /** Outlasts the pauses within a transfer. */
     private static final long COOLING = 200_000_000;
 
+    /** A turn this long has waited for a full link, which must not hold up the other direction. */
+    private static final long LONG_TURN = 2_000_000;
+
     private long windowStart = System.nanoTime();
     private int packets;
     private volatile long lightFrom = windowStart;
@@ -21,6 +24,12 @@ final class Load {
         if (packets >= HEAVY) {
             packets = 0;
             lightFrom = now + COOLING;
+        }
+    }
+
+    void addTurn(long began, long ended) {
+        if (ended - began > LONG_TURN) {
+            lightFrom = ended + COOLING;
         }
     }
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,58 @@ class FloodTest {
         assertTrue(server.dropped(Drop.RATE_LIMITED) > 3000);
         client.assertTalksTo(server);
         assertEquals(1, Opcode.keyId(seen.getLast().bytes()[0]));
+    }
+
+    /** Connects forty clients from behind one address, and returns the packet that each sent at the given place. */
+    private List<Datagram> neighbours(Wrap wrap, int place) {
+        List<Datagram> chosen = new ArrayList<>();
+        for (int port = 3000; port < 3040; port++) {
+            ClientNode client = neighbour(wrap, port);
+            List<Datagram> seen = world.record();
+            client.awaitUp();
+            chosen.add(seen.stream()
+                    .filter(datagram -> datagram.from().equals(client.address))
+                    .toList()
+                    .get(place));
+        }
+        world.observer = _ -> {};
+        return chosen;
+    }
+
+    private ClientNode neighbour(Wrap wrap, int port) {
+        return new ClientNode(world, World.address("203.0.113.9", port), Pki.SITE.client("alice") + wrap.lines(false));
+    }
+
+    /** Sends them all each millisecond, also while another neighbour connects. */
+    private void assertFloodKeepsNobodyOut(Wrap wrap, List<Datagram> flood, ServerNode server) {
+        ClientNode newcomer = null;
+        for (int millisecond = 0; millisecond < 1500; millisecond++) {
+            flood.forEach(world::inject);
+            newcomer = millisecond == 1000 ? neighbour(wrap, 4000) : newcomer;
+            world.run(0.001);
+        }
+        assertTrue(server.dropped(Drop.RATE_LIMITED) > 20_000);
+        assertEquals(1, newcomer.ups.size());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TLS_AUTH", "TLS_CRYPT_V2"})
+    void manyOldResetsFromOneAddressKeepNoNeighbourOut(Wrap wrap) {
+        ServerNode server = world.server(wrap.lines(true), "duplicate-cn");
+        List<Datagram> resets = neighbours(wrap, 0);
+        server.engine.kill(_ -> true, "HALT", world.now);
+        server.wake();
+        world.run(130);
+        assertFloodKeepsNobodyOut(wrap, resets, server);
+    }
+
+    @Test
+    void junkUnderManySessionsIdsKeepsNoNeighbourOut() {
+        ServerNode server = world.server(Wrap.TLS_AUTH.lines(true), "duplicate-cn");
+        List<Datagram> junk = neighbours(Wrap.TLS_AUTH, 3).stream()
+                .map(old -> old.with(12, ~old.bytes()[12]))
+                .toList();
+        assertFloodKeepsNobodyOut(Wrap.TLS_AUTH, junk, server);
     }
 
     @Test

@@ -91,4 +91,14 @@ class DeviceReaderTest {
         assertFalse(load.isLight(now + TimeUnit.MILLISECONDS.toNanos(100)));
         assertTrue(load.isLight(now + TimeUnit.SECONDS.toNanos(1)));
     }
+
+    @Test
+    void aWaitForAFullLinkIsHeavyHoweverFewThePackets() {
+        Load load = new Load();
+        long now = System.nanoTime();
+        load.addTurn(now, now + 100_000);
+        assertTrue(load.isLight(now + 100_000));
+        load.addTurn(now, now + 20_000_000);
+        assertFalse(load.isLight(now + 20_000_000));
+    }
 }

@@ -97,6 +97,10 @@ public final class Child implements AutoCloseable {
         }
     }
 
+    public boolean endsWithin(Duration time) throws InterruptedException {
+        return process.waitFor(time);
+    }
+
     /** Waits for the end and returns the output, whatever the exit status. */
     public String output(Duration patience) throws IOException, InterruptedException {
         if (!process.waitFor(patience) || !reader.join(patience)) {
@@ -129,6 +133,10 @@ public final class Child implements AutoCloseable {
 
     @Override
     public void close() {
+        end();
+    }
+
+    public void end() {
         process.destroy();
         try {
             process.waitFor(TIME_TO_EXIT);

@@ -5,6 +5,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.qsvpn.bench.Child;
 import org.qsvpn.bench.Filter;
 import org.qsvpn.bench.Part;
@@ -18,6 +21,10 @@ public final class AlgorithmsPart implements Part {
     private static final int OPERATIONS = 3;
     private static final Duration PATIENCE = Duration.ofHours(6);
 
+    /** After this, a quick run makes do with the vector twin of the slow sets. */
+    private static final Duration QUICK_LIMIT = Duration.ofSeconds(40);
+
+    private final Set<String> twinsHeardFrom = ConcurrentHashMap.newKeySet();
     private final Plan plan;
     private final List<Subject> subjects;
     private final List<Subject> withTwins;
@@ -53,17 +60,38 @@ public final class AlgorithmsPart implements Part {
         if (subjects.isEmpty()) {
             throw new IOException("the filters name only TLS groups and certificate keys");
         }
+        long began = System.nanoTime();
         try (Child scalar = start(TwinProcess.SCALAR, subjects, recorder, progress)) {
             if (!plan.quick() || Runtime.getRuntime().availableProcessors() < 2) {
                 scalar.awaitSuccess(PATIENCE);
             }
-            if (!withTwins.isEmpty()) {
-                try (Child vector = start(TwinProcess.VECTOR, withTwins, recorder, progress)) {
-                    vector.awaitSuccess(PATIENCE);
-                }
+            if (withTwins.isEmpty()) {
+                scalar.awaitSuccess(PATIENCE);
+                return;
             }
-            scalar.awaitSuccess(PATIENCE);
+            try (Child vector = start(TwinProcess.VECTOR, withTwins, recorder, progress)) {
+                if (plan.quick() && overruns(scalar, began) && twinsHeardFrom.contains(TwinProcess.VECTOR)) {
+                    scalar.end();
+                    recorder.note(
+                            sheet(),
+                            "the scalar twin of some of the slowest signatures",
+                            "a quick run has no time for it on this machine");
+                } else {
+                    scalar.awaitSuccess(PATIENCE);
+                }
+                vector.awaitSuccess(PATIENCE);
+            }
         }
+    }
+
+    /** Waits until only slow sets are left, which come last, and then until the limit. */
+    private boolean overruns(Child twin, long began) throws IOException, InterruptedException {
+        Optional<Subject> slow = subjects.stream().filter(Subject::isSlow).findFirst();
+        if (slow.isEmpty()) {
+            return false;
+        }
+        twin.awaitLine(TwinProcess.STARTED + slow.get().name(), PATIENCE);
+        return !twin.endsWithin(QUICK_LIMIT.minusNanos(System.nanoTime() - began));
     }
 
     private Child start(String twin, List<Subject> chosen, Recorder recorder, Progress progress) throws IOException {
@@ -82,6 +110,7 @@ public final class AlgorithmsPart implements Part {
         command.addAll(TwinProcess.arguments(recorder, twin, plan.quick(), chosen));
         return new Child(command, line -> {
             if (line.startsWith(TwinProcess.DONE)) {
+                twinsHeardFrom.add(twin);
                 progress.advance(secondsPerOperation(), line.substring(TwinProcess.DONE.length()));
             }
         });

@@ -5,6 +5,7 @@ import java.security.GeneralSecurityException;
 import org.qsvpn.bench.table.Row;
 import org.qsvpn.pqc.SignatureAlgorithm;
 import org.qsvpn.pqc.SigningKey;
+import org.qsvpn.pqc.slhdsa.SlhDsa;
 
 /** Signing is hedged and reuses its key. Verifying includes parsing the public key, as it comes in a certificate. */
 record SignatureSubject(SignatureAlgorithm algorithm) implements Subject {
@@ -23,6 +24,11 @@ record SignatureSubject(SignatureAlgorithm algorithm) implements Subject {
     @Override
     public int level() {
         return algorithm.securityCategory();
+    }
+
+    @Override
+    public boolean isSlow() {
+        return algorithm instanceof SlhDsa && name().endsWith("s");
     }
 
     @Override

@@ -51,6 +51,11 @@ interface Subject {
     /** NIST's security category; 0 for what a quantum computer breaks, which also has no twins. */
     int level();
 
+    /** Whether an operation can take seconds. */
+    default boolean isSlow() {
+        return false;
+    }
+
     /** Times three operations. */
     void exercise(Timer timer) throws IOException, GeneralSecurityException;
 

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ import org.qsvpn.pqc.catalog.Kernels;
 public final class TwinProcess {
     static final String SCALAR = "scalar";
     static final String VECTOR = "vector";
+    static final String STARTED = "started ";
     static final String DONE = "done ";
 
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -37,7 +39,7 @@ public final class TwinProcess {
         this.recorder = recorder;
         this.twin = twin;
         stopwatch = quick
-                ? new Stopwatch(Duration.ofMillis(40), 3, Duration.ofMillis(1500))
+                ? new Stopwatch(Duration.ofMillis(40), 3, Duration.ofMillis(1000))
                 : new Stopwatch(Duration.ofSeconds(1), 10, Duration.ofSeconds(3));
     }
 
@@ -63,6 +65,7 @@ public final class TwinProcess {
             new TwinProcess(recorder, arguments[3], Boolean.parseBoolean(arguments[4]))
                     .run(Subject.all().stream()
                             .filter(subject -> ids.contains(id(subject)))
+                            .sorted(Comparator.comparing(Subject::isSlow))
                             .toList());
         } catch (IOException | GeneralSecurityException failure) {
             System.err.println(failure);
@@ -82,6 +85,7 @@ public final class TwinProcess {
                     Sheet.ALGORITHMS, "counted cycles", refused.getMessage() + "; cycles are estimated from the time");
         }
         for (Subject subject : subjects) {
+            System.out.println(STARTED + subject.name());
             subject.exercise((operation, work) -> measure(subject, operation, work));
         }
     }

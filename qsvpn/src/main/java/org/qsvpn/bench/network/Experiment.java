@@ -28,6 +28,13 @@ record Experiment(Protocol protocol, Pairing pairing, Conditions conditions, int
         VPN
     }
 
+    /** Returns when the next handshake may start. */
+    interface Pace {
+        Pace FREE = () -> {};
+
+        void await() throws InterruptedException;
+    }
+
     private interface Handshake {
         long nanos() throws IOException, InterruptedException;
     }
@@ -37,17 +44,17 @@ record Experiment(Protocol protocol, Pairing pairing, Conditions conditions, int
     private static final int IP_AND_UDP_HEADER_BYTES = 28;
     private static final Path TCP_SETTINGS = Path.of("/proc/sys/net/ipv4");
 
-    Row run(long seed) throws IOException, InterruptedException {
+    Row run(long seed, Pace pace) throws IOException, InterruptedException {
         Row row = conditions
                 .describe(pairing.describe(new Row(Sheet.NETWORK)))
                 .with("protocol", protocol.name().toLowerCase(Locale.ROOT))
                 .with("seed", (double) seed);
         try (EmulatedLink link = new EmulatedLink(conditions, seed)) {
-            return protocol == Protocol.TLS ? overTcp(link, row) : overUdp(link, row);
+            return protocol == Protocol.TLS ? overTcp(link, row, pace) : overUdp(link, row, pace);
         }
     }
 
-    private Row overTcp(EmulatedLink link, Row row) throws IOException {
+    private Row overTcp(EmulatedLink link, Row row, Pace pace) throws IOException {
         Hosts hosts = link.hosts();
         hosts.server().call(Experiment::forgetPastConnections);
         String congestionControl = hosts.client().call(Experiment::forgetPastConnections);
@@ -56,7 +63,7 @@ record Experiment(Protocol protocol, Pairing pairing, Conditions conditions, int
             Samples flights = new Samples();
             Samples spreads = new Samples();
             Row measured = hosts.client()
-                    .call(() -> sample(link, row, () -> {
+                    .call(() -> sample(link, row, pace, () -> {
                         Exchange exchange = caller.call();
                         flights.add(exchange.bytesToClient());
                         spreads.add(exchange.spreadNanos());
@@ -83,7 +90,7 @@ record Experiment(Protocol protocol, Pairing pairing, Conditions conditions, int
         return allowed ? name : name + " with saved metrics";
     }
 
-    private Row overUdp(EmulatedLink link, Row row) throws IOException, InterruptedException {
+    private Row overUdp(EmulatedLink link, Row row, Pace pace) throws IOException, InterruptedException {
         SiteKeys site = pairing.signature().site();
         String lines = "tls-groups " + pairing.group() + "\nmax-packet-size "
                 + Math.min(USUAL_CONTROL_PACKET_BYTES, conditions.mtu() - IP_AND_UDP_HEADER_BYTES);
@@ -92,7 +99,8 @@ record Experiment(Protocol protocol, Pairing pairing, Conditions conditions, int
             server.awaitListening();
             try (Actor client = new Actor(link.hosts(), SiteKeys.read(site.clientConfig(lines)), log)) {
                 client.awaitConnected();
-                return sample(link, row, () -> client.reconnect().handshake().toNanos());
+                return sample(
+                        link, row, pace, () -> client.reconnect().handshake().toNanos());
             }
         } catch (ConfigException refused) {
             throw new IOException(refused.getMessage(), refused);
@@ -100,7 +108,8 @@ record Experiment(Protocol protocol, Pairing pairing, Conditions conditions, int
     }
 
     /** A failure takes a minute, so the first one ends the sampling. */
-    private Row sample(EmulatedLink link, Row row, Handshake handshake) throws IOException, InterruptedException {
+    private Row sample(EmulatedLink link, Row row, Pace pace, Handshake handshake)
+            throws IOException, InterruptedException {
         Samples samples = new Samples();
         int failures = 0;
         long packetsBefore = link.packets();
@@ -109,6 +118,7 @@ record Experiment(Protocol protocol, Pairing pairing, Conditions conditions, int
         try {
             while (samples.count() < LEAST_SAMPLES
                     || (samples.count() < wantedSamples && System.nanoTime() < deadline)) {
+                pace.await();
                 samples.add(handshake.nanos());
             }
         } catch (IOException failure) {

@@ -3,7 +3,9 @@ package org.qsvpn.bench.network;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -30,17 +32,28 @@ public final class NetworkPart implements Part {
         }
     }
 
+    private record Kind(Experiment.Protocol protocol, Pairing pairing) {
+        static Kind of(Experiment experiment) {
+            return new Kind(experiment.protocol(), experiment.pairing());
+        }
+    }
+
     private interface Check {
         List<Row> run(long seed) throws IOException, InterruptedException;
     }
 
-    private static final int PREPARATION_SECONDS = 8;
+    private static final int PREPARATION_SECONDS = 15;
+    /** About the work of making two namespaces and starting both ends. */
+    private static final Duration SETTING_UP = Duration.ofMillis(60);
     /** Below this round trip, in milliseconds, computing is a large share of the time. */
     private static final int SHORT_RTT = 20;
 
     private final long seed;
     private final List<Pairing> swept;
     private final List<Batch> batches;
+    private final Turnstile turnstile = new Turnstile(Runtime.getRuntime().availableProcessors(), System.nanoTime());
+    /** What a handshake took in the rehearsal, on a link without delay. */
+    private final Map<Kind, Duration> computing = new HashMap<>();
 
     public NetworkPart(Plan plan, Sweeps sweeps, long seed) {
         this.seed = seed;
@@ -51,11 +64,11 @@ public final class NetworkPart implements Part {
         List<Experiment> lossy = new ArrayList<>();
         for (Conditions conditions : sweeps.conditions()) {
             if (conditions.lossPercent() > 0) {
-                lossy.addAll(experiments(swept, conditions, 200 * scale, Duration.ofSeconds(28L * scale)));
+                lossy.addAll(experiments(swept, conditions, 200 * scale, Duration.ofSeconds(40L * scale)));
             } else if (conditions.rttMillis() < SHORT_RTT) {
                 near.addAll(experiments(swept, conditions, 60 * scale, Duration.ofMillis(300L * scale)));
             } else {
-                far.addAll(experiments(swept, conditions, 10 * scale, Duration.ofMillis(1000L * scale)));
+                far.addAll(experiments(swept, conditions, 10 * scale, Duration.ofSeconds(3L * scale)));
             }
         }
         // Everything else is measured once, for the size of its flights. In a quick run, that is over TCP only.
@@ -67,8 +80,8 @@ public final class NetworkPart implements Part {
                 .toList();
         // The longest batch comes first, and leaves the JVM warm for those in which computing shows most.
         batches = List.of(
-                new Batch(lossy, 36, 30.0 * scale),
-                new Batch(far, Math.min(8, Runtime.getRuntime().availableProcessors()), 1.4 * scale),
+                new Batch(lossy, 36, 45.0 * scale),
+                new Batch(far, 12, 4.0 * scale),
                 new Batch(census, 2, 0.6 * scale),
                 new Batch(near, 1, 0.4 * scale));
     }
@@ -102,8 +115,10 @@ public final class NetworkPart implements Part {
         Kernels.warmUp();
         check("ping", EmulatorCheck::byPing, recorder);
         check("iperf3", EmulatorCheck::byIperf, recorder);
-        for (Experiment rehearsal : experiments(swept, Conditions.BASE.withRtt(0), 100, Duration.ofMillis(150))) {
-            attempt(rehearsal, recorder);
+        for (Experiment rehearsal : experiments(swept, Conditions.BASE.withRtt(0), 100, Duration.ofMillis(400))) {
+            attempt(rehearsal, Experiment.Pace.FREE, recorder)
+                    .ifPresent(row -> computing.put(
+                            Kind.of(rehearsal), Duration.ofNanos((long) (1e6 * row.number("median_ms")))));
         }
         progress.advance(PREPARATION_SECONDS, "handshakes across emulated links");
         for (Batch batch : batches) {
@@ -125,7 +140,10 @@ public final class NetworkPart implements Part {
         List<Callable<Experiment>> tasks = new ArrayList<>();
         for (Experiment experiment : batch.experiments()) {
             tasks.add(() -> {
-                Optional<Row> row = attempt(experiment, recorder);
+                Duration cost = computing.getOrDefault(Kind.of(experiment), Duration.ZERO);
+                turnstile.pass(SETTING_UP);
+                Optional<Row> row = attempt(
+                        experiment, batch.atOnce() == 1 ? Experiment.Pace.FREE : () -> turnstile.pass(cost), recorder);
                 if (row.isPresent()) {
                     recorder.add(row.get());
                 }
@@ -142,9 +160,10 @@ public final class NetworkPart implements Part {
         }
     }
 
-    private Optional<Row> attempt(Experiment experiment, Recorder recorder) throws IOException, InterruptedException {
+    private Optional<Row> attempt(Experiment experiment, Experiment.Pace pace, Recorder recorder)
+            throws IOException, InterruptedException {
         try {
-            return Optional.of(experiment.run(seed));
+            return Optional.of(experiment.run(seed, pace));
         } catch (IOException failure) {
             recorder.note(sheet(), experiment.toString(), String.valueOf(failure.getMessage()));
             return Optional.empty();

@@ -14,7 +14,7 @@ import org.qsvpn.bench.table.Rows;
 /** A line for each label, a panel for each quantity, and a colour for each machine. Every value is also written out. */
 final class BarChart {
     private static final int LINE = 17;
-    private static final int VALUE_ROOM = 64;
+    private static final int VALUE_GAP = 7;
     private static final int MOST_LABELS = 120;
     /** A wider range than this gets dots on a logarithmic scale, where a bar's length would mislead. */
     private static final double WIDEST_LINEAR_RANGE = 60;
@@ -47,13 +47,13 @@ final class BarChart {
         }
         double width = (Svg.WIDTH - left) / panels.size();
         for (int i = 0; i < panels.size(); i++) {
-            draw(panels.get(i), left + i * width, width - VALUE_ROOM);
+            draw(panels.get(i), left + i * width, width);
         }
         boolean marked = panels.stream().anyMatch(panel -> panel.mark() > 0);
         return svg.finish(top + labels.size() * step + (marked ? 28 : 8));
     }
 
-    private void draw(Panel panel, double left, double width) {
+    private void draw(Panel panel, double left, double room) {
         double[] values = groups.values().stream()
                 .limit(MOST_LABELS)
                 .flatMapToDouble(rows -> machines.stream()
@@ -64,6 +64,9 @@ final class BarChart {
                 .summaryStatistics();
         boolean logarithmic = range.getMax() > WIDEST_LINEAR_RANGE * range.getMin()
                 && DoubleStream.of(values).noneMatch(value -> value == 0);
+        double width = room
+                - 2 * VALUE_GAP
+                - Svg.widest(DoubleStream.of(values).mapToObj(Words::number).toList());
         double origin = range.getMin() / 1.5;
         DoubleUnaryOperator x = value -> left
                 + width
@@ -88,7 +91,7 @@ final class BarChart {
                 if (logarithmic) {
                     svg.dot(end, y, Svg.colour(machine));
                 }
-                svg.text(end + 7, y + 4, "start", Svg.INK, Words.number(values[i]));
+                svg.text(end + VALUE_GAP, y + 4, "start", Svg.INK, Words.number(values[i]));
             }
         }
     }

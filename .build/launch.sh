@@ -23,7 +23,7 @@ find_jdk() {
   fail "JDK 25 is needed: install your system's openjdk-25-jdk or Temurin 25 (adoptium.net), or point JAVA_HOME at one."
 }
 
-# The Maven build writes the stamp last.
+# The Maven build writes the stamp once the jars are in place.
 is_built() {
   stamp=$root/$module/target/launcher.stamp
   [ -f "$stamp" ] || return 1

@@ -37,11 +37,6 @@ public enum HmacDigest {
         return Arrays.stream(values()).filter(d -> d.name().equals(plain)).findFirst();
     }
 
-    /** Returns the name in an options string. */
-    public String wireName() {
-        return name().replace('_', '-');
-    }
-
     /** Returns the JCA name of the HMAC. */
     public String algorithm() {
         return algorithm;

@@ -74,15 +74,6 @@ public final class TlsCryptV2ServerKey {
         return new TlsCryptV2ClientKey(key, wrapped);
     }
 
-    /** Tells whether a client with this key can reach a server with ours. */
-    public boolean issued(TlsCryptV2ClientKey client) {
-        try (Secret block = unwrapTail(client.wrapped()).block()) {
-            return block.matches(client.key().block());
-        } catch (BadPacketException anotherServers) {
-            return false;
-        }
-    }
-
     /** Returns the client key that is wrapped at the end of {@code packet}. */
     StaticKey unwrapTail(byte[] packet) throws BadPacketException {
         int end = packet.length;

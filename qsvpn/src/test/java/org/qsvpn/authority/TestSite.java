@@ -21,6 +21,7 @@ import org.qsvpn.config.load.TlsMaterial;
 import org.qsvpn.config.read.ConfigReader;
 import org.qsvpn.files.PasswordSource;
 import org.qsvpn.net.IpPrefix;
+import org.qsvpn.wire.ClientKeys;
 import org.qsvpn.wire.TlsCryptV2ClientKey;
 import org.qsvpn.x509.Certificate;
 import org.qsvpn.x509.keys.KeyType;
@@ -86,7 +87,7 @@ public final class TestSite {
                 .wrapping()
                 .tlsCryptV2()
                 .orElseThrow();
-        assertTrue(records().wrappingKey().issued(TlsCryptV2ClientKey.parse(wrapping.read())));
+        assertTrue(ClientKeys.wasIssuedBy(records().wrappingKey(), TlsCryptV2ClientKey.parse(wrapping.read())));
         try (TlsMaterial material = TlsMaterial.loadWithoutAsking(config)) {
             return material.identity().orElseThrow().certificate();
         }

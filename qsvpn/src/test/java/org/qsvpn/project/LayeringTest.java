@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,12 +25,39 @@ import org.qsvpn.testing.Prerequisites;
 class LayeringTest {
     private static final Pattern TYPE = Pattern.compile("\\b(org\\.qsvpn(?:\\.[a-z0-9]+)+)\\.[A-Z]");
 
+    /** The program's packages, from the bottom up. */
+    private static final List<Set<String>> LAYERS = List.of(
+            Set.of("log", "net"),
+            Set.of("config", "control", "data", "peer", "routing", "wire"),
+            Set.of("files", "linux", "management", "runtime", "scripts"),
+            Set.of("authority", "bench", "demo", "desktop", "proxy"),
+            Set.of("cli"));
+
     @ParameterizedTest
     @ValueSource(strings = {"pqc-core", "pqc-x509", "pqc-tls13", "qsvpn", "kat-vectors"})
     void noPackagesFormACycle(String module) throws IOException {
         Map<String, Set<String>> uses = uses(module);
         assertTrue(uses.size() > 5);
         assertEquals(List.of(), inCycles(uses));
+    }
+
+    @Test
+    void dependenciesPointDown() throws IOException {
+        Map<String, Set<String>> uses = uses("qsvpn");
+        List<String> upward = uses.entrySet().stream()
+                .flatMap(user -> user.getValue().stream()
+                        .filter(used -> uses.containsKey(used) && layerOf(used) > layerOf(user.getKey()))
+                        .map(used -> user.getKey() + " uses " + used))
+                .toList();
+        assertEquals(List.of(), upward);
+    }
+
+    private static int layerOf(String packageName) {
+        String top = packageName.split("\\.", -1)[2];
+        return IntStream.range(0, LAYERS.size())
+                .filter(layer -> LAYERS.get(layer).contains(top))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(packageName + " has no layer"));
     }
 
     @Test

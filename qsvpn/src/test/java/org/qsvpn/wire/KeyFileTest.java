@@ -44,8 +44,8 @@ class KeyFileTest {
         byte[] file = server.issue(Instant.EPOCH, random).fileText();
         TlsCryptV2ClientKey client = TlsCryptV2ClientKey.parse(file);
         assertArrayEquals(file, client.fileText());
-        assertTrue(TlsCryptV2ServerKey.parse(server.fileText()).issued(client));
-        assertFalse(TlsCryptV2ServerKey.generate(random).issued(client));
+        assertTrue(ClientKeys.wasIssuedBy(TlsCryptV2ServerKey.parse(server.fileText()), client));
+        assertFalse(ClientKeys.wasIssuedBy(TlsCryptV2ServerKey.generate(random), client));
     }
 
     @Test

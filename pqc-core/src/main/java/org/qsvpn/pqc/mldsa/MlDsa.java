@@ -112,4 +112,10 @@ public enum MlDsa implements SignatureAlgorithm {
             Arrays.fill(bytes, (byte) 0);
         }
     }
+
+    /** Returns the standard name. */
+    @Override
+    public String toString() {
+        return standardName();
+    }
 }

@@ -99,4 +99,10 @@ public enum SlhDsa implements SignatureAlgorithm {
             Arrays.fill(sk, (byte) 0);
         }
     }
+
+    /** Returns the standard name. */
+    @Override
+    public String toString() {
+        return standardName();
+    }
 }

@@ -2,6 +2,7 @@ package org.qsvpn.tls.psk;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -48,6 +49,9 @@ public final class SharedKeys implements PskSource {
 
     /** Reads a key file of at most 4 MiB. Each line is a name and 64 hexadecimal digits, or a comment after {@code #}. */
     public static SharedKeys read(Path file) throws IOException, EncodingException {
+        if (Files.isDirectory(file)) {
+            throw new FileSystemException(file.toString(), null, "is a folder, not a file");
+        }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] content = in.readNBytes(KeyFile.MAX_SIZE + 1);
             try {

@@ -67,7 +67,7 @@ final class PathCheck {
                 throw PathException.of(certificate, e);
             }
         }
-        return new VerifiedChain(path, keyOf(path.get(0)), postQuantum);
+        return new VerifiedChain(path, postQuantum);
     }
 
     static PublicKeyInfo keyOf(Certificate certificate) throws PathException {

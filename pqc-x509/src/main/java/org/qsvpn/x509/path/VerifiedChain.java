@@ -2,17 +2,16 @@ package org.qsvpn.x509.path;
 
 import java.util.List;
 import org.qsvpn.x509.Certificate;
-import org.qsvpn.x509.keys.PublicKeyInfo;
 
 /** A path from a leaf to an anchor that passed every check. Only {@link PathValidator} makes one. Immutable. */
 public final class VerifiedChain {
     private final List<Certificate> certificates;
-    private final PublicKeyInfo leafKey;
+
     private final boolean postQuantum;
 
-    VerifiedChain(List<Certificate> certificates, PublicKeyInfo leafKey, boolean postQuantum) {
+    VerifiedChain(List<Certificate> certificates, boolean postQuantum) {
         this.certificates = List.copyOf(certificates);
-        this.leafKey = leafKey;
+
         this.postQuantum = postQuantum;
     }
 
@@ -24,11 +23,6 @@ public final class VerifiedChain {
     /** Returns the certificate that was validated. */
     public Certificate leaf() {
         return certificates.get(0);
-    }
-
-    /** Returns the leaf's key. */
-    public PublicKeyInfo leafKey() {
-        return leafKey;
     }
 
     /** Returns the trusted certificate that the path ends in. */

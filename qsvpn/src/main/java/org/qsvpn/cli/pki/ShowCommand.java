@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,7 +54,7 @@ final class ShowCommand extends Subcommand {
         StringBuilder text = new StringBuilder(summary.get("file") + ": " + summary.get("type") + "\n");
         summary.forEach((field, value) -> {
             if (!field.equals("file") && !field.equals("type")) {
-                String label = field.replaceAll("[A-Z]", " $0").toLowerCase(Locale.ROOT);
+                String label = field.replace('_', ' ');
                 for (String line : lines(value)) {
                     text.append("  %-20s%s\n".formatted(label, line));
                     label = "";

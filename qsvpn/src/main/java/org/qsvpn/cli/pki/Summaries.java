@@ -83,9 +83,9 @@ final class Summaries {
     private static Map<String, Object> key(Map<String, Object> facts, PublicKeyInfo key)
             throws GeneralSecurityException {
         facts.put("key", key.toString());
-        facts.put("keySecurity", security(key.type()));
+        facts.put("key_security", security(key.type()));
         facts.put(
-                "keySha256",
+                "key_sha256",
                 HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key.encoded())));
         return facts;
     }
@@ -93,11 +93,11 @@ final class Summaries {
     private static Map<String, Object> certificate(Map<String, Object> facts, Certificate certificate)
             throws GeneralSecurityException {
         facts.put("subject", certificate.subject().toString());
-        facts.put("alternativeNames", names(certificate.alternativeNames()));
+        facts.put("alternative_names", names(certificate.alternativeNames()));
         facts.put("issuer", certificate.issuer().toString());
         facts.put("serial", serial(certificate.serialNumber()));
-        facts.put("notBefore", certificate.notBefore().toString());
-        facts.put("notAfter", certificate.notAfter().toString());
+        facts.put("not_before", certificate.notBefore().toString());
+        facts.put("not_after", certificate.notAfter().toString());
         try {
             key(facts, certificate.publicKey());
         } catch (EncodingException e) {
@@ -109,11 +109,11 @@ final class Summaries {
             facts.put("signature", unusable(e));
         }
         facts.put("ca", certificate.isCa());
-        certificate.maxPathLength().ifPresent(length -> facts.put("pathLength", length));
+        certificate.maxPathLength().ifPresent(length -> facts.put("path_length", length));
         certificate
                 .keyUsage()
                 .ifPresent(usages ->
-                        facts.put("keyUsage", usages.stream().map(Words::of).toList()));
+                        facts.put("key_usage", usages.stream().map(Words::of).toList()));
         certificate
                 .extendedKeyUsage()
                 .ifPresent(oids -> facts.put(
@@ -126,7 +126,7 @@ final class Summaries {
     private static Map<String, Object> request(Map<String, Object> facts, CertificateRequest request)
             throws GeneralSecurityException {
         facts.put("subject", request.subject().toString());
-        facts.put("alternativeNames", names(request.alternativeNames()));
+        facts.put("alternative_names", names(request.alternativeNames()));
         key(facts, request.publicKey()).put("extensions", extensions(request.extensions()));
         return facts;
     }
@@ -134,8 +134,8 @@ final class Summaries {
     private static Map<String, Object> crl(Map<String, Object> facts, Crl crl) {
         facts.put("issuer", crl.issuer().toString());
         crl.number().ifPresent(number -> facts.put("number", number));
-        facts.put("thisUpdate", crl.thisUpdate().toString());
-        crl.nextUpdate().ifPresent(time -> facts.put("nextUpdate", time.toString()));
+        facts.put("this_update", crl.thisUpdate().toString());
+        crl.nextUpdate().ifPresent(time -> facts.put("next_update", time.toString()));
         try {
             facts.put("signature", crl.signatureScheme().standardName());
         } catch (EncodingException e) {

@@ -2,7 +2,6 @@ package org.qsvpn.peer.server;
 
 import java.util.concurrent.CompletableFuture;
 import org.qsvpn.config.ClientOverrides;
-import org.qsvpn.config.Config;
 import org.qsvpn.pqc.Secret;
 
 /**
@@ -19,25 +18,4 @@ public interface Gatekeeper {
 
     /** Has the last word, once the client has its addresses. */
     CompletableFuture<ClientOverrides> connect(ClientInfo client, ClientOverrides soFar);
-
-    /** Returns a gatekeeper that gives every client the server's own settings, and knows no password. */
-    static Gatekeeper open(Config config) {
-        return new Gatekeeper() {
-            @Override
-            public CompletableFuture<Boolean> checkPassword(ClientInfo client, Secret password) {
-                password.close();
-                return CompletableFuture.completedFuture(false);
-            }
-
-            @Override
-            public CompletableFuture<ClientOverrides> lookUp(ClientInfo client) {
-                return CompletableFuture.completedFuture(ClientOverrides.none(config));
-            }
-
-            @Override
-            public CompletableFuture<ClientOverrides> connect(ClientInfo client, ClientOverrides soFar) {
-                return CompletableFuture.completedFuture(soFar);
-            }
-        };
-    }
 }

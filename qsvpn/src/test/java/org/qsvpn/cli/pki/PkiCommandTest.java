@@ -230,6 +230,6 @@ class PkiCommandTest {
         JsonNode json = new ObjectMapper().readTree(succeed("show --json odd.crt vpn.key"));
         assertEquals(escaped, json.at("/0/subject").asText());
         assertEquals("ML-DSA-65", json.at("/1/key").asText());
-        assertEquals(json.at("/0/keySha256"), json.at("/1/keySha256"));
+        assertEquals(json.at("/0/key_sha256"), json.at("/1/key_sha256"));
     }
 }

@@ -11,9 +11,9 @@ import org.qsvpn.pqc.internal.hqc.HqcScheme;
 import org.qsvpn.pqc.internal.kem.ByteKeys;
 
 /**
- * <b>Preview:</b> the parameter sets of HQC in its version of 2025-08-22. HQC is not yet a standard, and this enum is
- * outside the library's promise of compatibility: a later release may change its keys and ciphertexts, or remove it. Keys
- * have no seed form, and secrets have 32 bytes.
+ * <b>Preview:</b> the parameter sets of HQC in its version of 2025-08-22. HQC is not yet a standard. The standard will
+ * not interoperate with this version, and will get constants of its own, so use these for keys that live for one
+ * connection. Keys have no seed form, and secrets have 32 bytes.
  */
 @SuppressWarnings("ImmutableEnumChecker") // The scheme has no state.
 public enum Hqc implements KemAlgorithm {

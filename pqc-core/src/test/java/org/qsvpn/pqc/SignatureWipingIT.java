@@ -94,8 +94,7 @@ class SignatureWipingIT {
         watch(set + " SK.seed", seeds, 0, n);
         watch(set + " SK.prf", seeds, n, n);
         watch(set + " addrnd", random.bytes(n), 0, n);
-        byte[] chain = new PlainSlhDsa(
-                        SlhDsaParameters.valueOf(set.toString()), Arrays.copyOfRange(seeds, 2 * n, 3 * n))
+        byte[] chain = new PlainSlhDsa(SlhDsaParameters.valueOf(set.name()), Arrays.copyOfRange(seeds, 2 * n, 3 * n))
                 .lastChain(Arrays.copyOf(seeds, n));
         watch(set + " WOTS+ chain", chain, 0, chain.length);
         for (int pad : new int[] {0x36, 0x5C}) {

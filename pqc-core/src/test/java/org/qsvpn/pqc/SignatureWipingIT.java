@@ -51,7 +51,7 @@ class SignatureWipingIT {
         watch("the open key", new SeededRandom(LEFT_OPEN).bytes(32), 0, 32);
         watchMlDsa();
         for (int i = 1; i < SETS.size(); i++) {
-            watchSlhDsa(SETS.get(i), new SeededRandom(i));
+            watchSlhDsa((SlhDsa) SETS.get(i), new SeededRandom(i));
         }
         Set<String> found = new TreeSet<>();
         ByteBuffer heap = ByteBuffer.wrap(Files.readAllBytes(dump));
@@ -88,7 +88,7 @@ class SignatureWipingIT {
         }
     }
 
-    private void watchSlhDsa(SignatureAlgorithm set, SeededRandom random) throws Exception {
+    private void watchSlhDsa(SlhDsa set, SeededRandom random) throws Exception {
         int n = set.privateKeySize() / 4;
         byte[] seeds = random.bytes(3 * n);
         watch(set + " SK.seed", seeds, 0, n);

@@ -49,7 +49,7 @@ public final class HandshakesPart implements Part {
         }
     }
 
-    private static final int WARM_UP_SECONDS = 8;
+    private static final int WARM_UP_SECONDS = 15;
 
     private final Plan plan;
     private final @Nullable Address remote;
@@ -85,7 +85,7 @@ public final class HandshakesPart implements Part {
     }
 
     private double secondsPerCell() {
-        return plan.quick() ? 0.4 : 1.2;
+        return plan.quick() ? 0.5 : 1.2;
     }
 
     @Override
@@ -115,7 +115,7 @@ public final class HandshakesPart implements Part {
                 .filter(cell -> cell.pairing().equals(Pairing.USUAL))
                 .findFirst()
                 .orElse(cells.getFirst());
-        measure(first, server, new Stopwatch(Duration.ofSeconds(1), 1, Duration.ofSeconds(4)));
+        measure(first, server, new Stopwatch(Duration.ofSeconds(8), 1, Duration.ofSeconds(4)));
         progress.advance(WARM_UP_SECONDS, "warming up");
         for (Cell cell : cells) {
             Row row;
@@ -140,7 +140,7 @@ public final class HandshakesPart implements Part {
         }
         boolean inFindings =
                 cell.transport() != Transport.LOOPBACK && !cell.resumed() && Pairing.FEATURED.contains(cell.pairing());
-        return new Stopwatch(Duration.ofMillis(inFindings ? 400 : 80), 3, Duration.ofMillis(inFindings ? 1000 : 200));
+        return new Stopwatch(Duration.ofMillis(inFindings ? 400 : 80), 3, Duration.ofSeconds(1));
     }
 
     private static Row measure(Cell cell, InetSocketAddress server, Stopwatch stopwatch) throws IOException {

@@ -141,12 +141,12 @@ record Experiment(Protocol protocol, Pairing pairing, Conditions conditions, int
     public String toString() {
         return String.format(
                 Locale.ROOT,
-                "%s, %s, %s ms, %s %% loss, %s Mbit/s, MTU %d",
+                "%s, %s, %s ms, %s %% loss, %s, MTU %d",
                 protocol,
                 pairing,
                 conditions.rttMillis(),
                 conditions.lossPercent(),
-                conditions.rateMegabits(),
+                conditions.rateMegabits() > 0 ? conditions.rateMegabits() + " Mbit/s" : "no rate limit",
                 conditions.mtu());
     }
 }

@@ -1,5 +1,7 @@
 package org.qsvpn.bench.report;
 
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import org.qsvpn.bench.table.Row;
 import org.qsvpn.bench.table.Rows;
@@ -15,9 +17,10 @@ final class AlgorithmsSection {
         page.paragraph(
                 "Median times on one core; shorter is better. Each is that of the vector twin where there is one."
                         + " Encapsulating and verifying include parsing the public key. The classical baselines are the"
-                        + " JDK's, with key sizes as DER, and have no NIST level.");
+                        + " JDK's, with key sizes as DER, and have no NIST level. A quick run is rough: it times both"
+                        + " twins at once, which slows them where two threads share a core.");
         Rows kems = rows.where("kind", "kem");
-        Rows signatures = rows.where("kind", "signature");
+        Rows signatures = rows.where("kind", "signature").sortedBy(Comparator.comparing(AlgorithmsSection::name));
         page.bars(
                 "kems",
                 "Key exchange",
@@ -33,11 +36,12 @@ final class AlgorithmsSection {
         signatures(page, "signatures-level-1", "Signatures at NIST levels 1 and 2", signatures, 1, 2);
         signatures(page, "signatures-level-3", "Signatures at NIST level 3", signatures, 3, 4);
         signatures(page, "signatures-level-5", "Signatures at NIST level 5", signatures, 5, 5);
-        Set<String> twinned = Set.copyOf(rows.where("twin", "vector").distinct("algorithm"));
+        List<String> scalar = rows.where("twin", "scalar").distinct("algorithm");
+        List<String> vector = rows.where("twin", "vector").distinct("algorithm");
         page.bars(
                 "twins",
                 "How many times as fast the vector twin is as the scalar one",
-                rows.where(row -> twinned.contains(name(row))),
+                rows.where(row -> scalar.contains(name(row)) && vector.contains(name(row))),
                 AlgorithmsSection::name,
                 gain("keygen", Set.of("keygen")),
                 gain("encapsulate or sign", Set.of("encapsulate", "sign")),

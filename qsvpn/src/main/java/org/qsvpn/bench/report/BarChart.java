@@ -76,10 +76,10 @@ final class BarChart {
         double bottom = top + step * values.length / machines.size();
         svg.text(left, top - 8, "start", Svg.FAINT, panel.title() + (logarithmic ? " (log)" : ""));
         svg.line(left, top, left, bottom, Svg.GRID, 1);
+        double mark = panel.mark() > 0 ? x.applyAsDouble(panel.mark()) : left;
         if (panel.mark() > 0) {
-            double at = x.applyAsDouble(panel.mark());
-            svg.line(at, top, at, bottom + 6, Svg.FAINT, 1);
-            svg.text(at, bottom + 20, "middle", Svg.FAINT, panel.markTitle());
+            svg.line(mark, top, mark, bottom + 6, Svg.FAINT, 1);
+            svg.text(mark, bottom + 20, "middle", Svg.FAINT, panel.markTitle());
         }
         for (int i = 0; i < values.length; i++) {
             int label = i / machines.size();
@@ -91,7 +91,9 @@ final class BarChart {
                 if (logarithmic) {
                     svg.dot(end, y, Svg.colour(machine));
                 }
-                svg.text(end + VALUE_GAP, y + 4, "start", Svg.INK, Words.number(values[i]));
+                String value = Words.number(values[i]);
+                boolean struckThrough = end < mark && mark < end + VALUE_GAP + Svg.widest(List.of(value));
+                svg.text((struckThrough ? mark : end) + VALUE_GAP, y + 4, "start", Svg.INK, value);
             }
         }
     }

@@ -1,5 +1,6 @@
 package org.qsvpn.bench.report;
 
+import java.util.Comparator;
 import java.util.function.Function;
 import org.qsvpn.bench.Pairing;
 import org.qsvpn.bench.handshakes.HandshakesPart;
@@ -9,6 +10,10 @@ import org.qsvpn.bench.table.Sheet;
 
 /** The charts of {@code handshakes.csv}. */
 final class HandshakesSection {
+    private static final Comparator<Row> FASTEST_FRESH_FIRST = Comparator.comparing(
+                    (Row row) -> !row.text("mode").equals("fresh"))
+            .thenComparingDouble(row -> row.number("median_ms"));
+
     private HandshakesSection() {}
 
     static void write(Page page, Rows rows) {
@@ -57,7 +62,7 @@ final class HandshakesSection {
         page.bars(
                 name,
                 title,
-                rows,
+                rows.sortedBy(FASTEST_FRESH_FIRST),
                 label,
                 Panel.of("fresh, a second", "per_second", "mode", "fresh"),
                 Panel.of("resumed, a second", "per_second", "mode", "resumed"),

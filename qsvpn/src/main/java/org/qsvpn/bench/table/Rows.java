@@ -15,9 +15,11 @@ public record Rows(List<Row> list) {
     }
 
     public Rows sortedBy(String column) {
-        return new Rows(list.stream()
-                .sorted(Comparator.comparingDouble(row -> row.number(column)))
-                .toList());
+        return sortedBy(Comparator.comparingDouble(row -> row.number(column)));
+    }
+
+    public Rows sortedBy(Comparator<Row> order) {
+        return new Rows(list.stream().sorted(order).toList());
     }
 
     public List<String> distinct(String column) {

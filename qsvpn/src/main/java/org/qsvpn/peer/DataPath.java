@@ -174,6 +174,7 @@ public abstract class DataPath {
 
     protected final void send(Lane lane, byte[] b, int offset, int length, long now) {
         clamp(lane, b, offset, length);
+        sink.beforeSealing(lane.link());
         seal(lane, b, offset, length, length, now);
     }
 

@@ -5,6 +5,9 @@ package org.qsvpn.peer;
  * with {@link DataPath#HEAD_ROOM} before them that may be overwritten.
  */
 public interface PacketSink {
+    /** Comes before a packet of traffic is numbered, for a sink that must keep several threads' packets in order. */
+    default void beforeSealing(Link to) {}
+
     /** Sends a packet to a peer. */
     void toPeer(Link to, byte[] b, int offset, int length);
 

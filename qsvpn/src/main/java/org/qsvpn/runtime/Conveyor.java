@@ -20,6 +20,7 @@ final class Conveyor implements PacketSink {
     private final ControlLoop control;
     private final PacketDevice.Writer device;
     private final Outbox outbox;
+    private final Turns turns;
     private final DataPath path;
     private boolean controlHasWork;
 
@@ -28,6 +29,7 @@ final class Conveyor implements PacketSink {
         this.control = control;
         this.device = device;
         outbox = Outbox.forData(queue);
+        turns = new Turns(outbox::flush);
         path = engine.newDataPath(this);
     }
 
@@ -54,10 +56,21 @@ final class Conveyor implements PacketSink {
     void flush() {
         device.flush();
         outbox.flush();
+        turns.end();
         if (controlHasWork) {
             controlHasWork = false;
             control.wake();
         }
+    }
+
+    /** For a thread that ends, so that no other waits for its batch. */
+    void abandon() {
+        turns.end();
+    }
+
+    @Override
+    public void beforeSealing(Link to) {
+        turns.take(to instanceof DatagramLink link ? link.order() : ((StreamLink) to).order());
     }
 
     @Override

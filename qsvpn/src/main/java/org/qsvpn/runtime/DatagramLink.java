@@ -1,6 +1,7 @@
 package org.qsvpn.runtime;
 
 import java.net.InetSocketAddress;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.qsvpn.linux.UdpEndpoint;
 import org.qsvpn.peer.Link;
@@ -10,11 +11,16 @@ final class DatagramLink implements Link {
     private final DatagramTransport transport;
     private final UdpEndpoint endpoint;
     private final InetSocketAddress remote;
+    private final ReentrantLock order = Turns.newOrder();
 
     DatagramLink(DatagramTransport transport, UdpEndpoint endpoint) {
         this.transport = transport;
         this.endpoint = endpoint;
         remote = endpoint.address();
+    }
+
+    ReentrantLock order() {
+        return order;
     }
 
     DatagramTransport transport() {

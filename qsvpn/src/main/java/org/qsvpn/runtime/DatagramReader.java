@@ -49,6 +49,7 @@ final class DatagramReader extends Worker {
                 turn(sender, conveyor);
             }
         } finally {
+            conveyor.abandon();
             if (standingIn) {
                 device.resume();
             }

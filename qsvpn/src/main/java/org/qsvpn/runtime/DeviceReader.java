@@ -26,13 +26,17 @@ final class DeviceReader extends Worker {
 
     @Override
     void work() throws IOException {
-        while (source.await()) {
-            duty.acquireUninterruptibly();
-            boolean more = !finished;
-            while (more) {
-                more = turn(own, System.nanoTime());
+        try {
+            while (source.await()) {
+                duty.acquireUninterruptibly();
+                boolean more = !finished;
+                while (more) {
+                    more = turn(own, System.nanoTime());
+                }
+                duty.release();
             }
-            duty.release();
+        } finally {
+            own.abandon();
         }
     }
 

@@ -9,6 +9,7 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
+import java.util.concurrent.locks.ReentrantLock;
 import org.qsvpn.peer.Link;
 import org.qsvpn.peer.Source;
 
@@ -26,6 +27,7 @@ final class StreamLink implements Link, Source {
     private final SocketChannel channel;
     private final SelectionKey key;
     private final InetSocketAddress remote;
+    private final ReentrantLock order = Turns.newOrder();
 
     private final Queue<ByteBuffer> backlog = new ArrayDeque<>(0);
     private int backlogBytes;
@@ -38,6 +40,10 @@ final class StreamLink implements Link, Source {
         this.channel = channel;
         this.key = key;
         remote = (InetSocketAddress) channel.getRemoteAddress();
+    }
+
+    ReentrantLock order() {
+        return order;
     }
 
     StreamTransport transport() {

@@ -170,6 +170,15 @@ final class StreamTransport implements Transport {
         @Override
         void work() throws IOException {
             Conveyor conveyor = machine.takeConveyor(0);
+            try {
+                serveUntilClosed(conveyor);
+            } finally {
+                conveyor.abandon();
+            }
+            machine.giveBack(0, conveyor);
+        }
+
+        private void serveUntilClosed(Conveyor conveyor) throws IOException {
             byte[] buffer = Conveyor.newBuffer(READ_BYTES);
             while (!closed) {
                 selector.select();
@@ -186,7 +195,6 @@ final class StreamTransport implements Transport {
                     end(link);
                 }
             }
-            machine.giveBack(0, conveyor);
         }
 
         private void serve(SelectionKey key, StreamLink link, byte[] buffer, Conveyor conveyor) {

@@ -36,13 +36,29 @@ class TunnelIT extends InLab {
     })
     void worksWithoutOffloadsAndWithSeveralQueues(String option, String logged, String protocol) {
         Site site = new Site(lab);
-        lab.write("server.conf", String.join("\n", Site.serverLines("proto " + protocol)));
-        Daemon server = lab.server()
-                .spawn("env", "QSVPN_OPTS=" + option, QSVPN.path().toString(), "server.conf")
-                .awaitReady();
+        Daemon server = serverWith(option, "proto " + protocol);
         site.client(QSVPN, "proto " + protocol).awaitReady();
         assertContains(server.log(), logged);
         transferBothWays();
+    }
+
+    /** A flow that gets no answers moves to a queue of its own after a few seconds. */
+    @Test
+    void severalQueuesStayWithinAStockClientsReplayWindow() {
+        Prerequisites.program("iperf3");
+        Site site = new Site(lab);
+        serverWith("-Dqsvpn.queues=4", "proto tcp");
+        Daemon client = site.client(OPENVPN, "proto tcp").awaitReady();
+        lab.server().listen(5201, "iperf3", "-s");
+        lab.client().run("timeout 60 iperf3 -c " + SERVER_IN_TUNNEL + " -R -u -l 200 -b 8M -P 8 -t 8");
+        assertLacks(client.log(), "replay");
+    }
+
+    private Daemon serverWith(String jvmOption, String setting) {
+        lab.write("server.conf", String.join("\n", Site.serverLines(setting)));
+        return lab.server()
+                .spawn("env", "QSVPN_OPTS=" + jvmOption, QSVPN.path().toString(), "server.conf")
+                .awaitReady();
     }
 
     @Test

@@ -44,6 +44,7 @@ class BenchIT extends InLab {
                 .awaitLog("Listening");
         lab.client().run(BENCH + "handshakes --connect " + address + ONE_PAIR);
         assertEquals(0, server.awaitExit());
+        assertLacks(server.log(), "Exception");
         Rows rows = rows(Sheet.HANDSHAKES).where("transport", "remote");
         // A certificate and a signature are 6,000 bytes, which a resumed handshake saves.
         assertTrue(rows.where("mode", "fresh").number("bytes_to_client") > 6000);

@@ -12,6 +12,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.qsvpn.bench.KeyKind;
 import org.qsvpn.tls.TlsEngine;
 import org.qsvpn.tls.TlsSettings;
@@ -34,7 +35,7 @@ public final class Responder implements AutoCloseable {
             new SynchronousQueue<>(),
             Thread.ofPlatform().daemon().factory());
     private final Thread acceptor;
-    private volatile TlsSettings settings = TlsSettings.defaults();
+    private volatile @Nullable TlsSettings settings;
 
     public Responder(InetSocketAddress address) throws IOException {
         try {
@@ -97,7 +98,11 @@ public final class Responder implements AutoCloseable {
     }
 
     private void shakeHands(Socket socket, byte[] buffer, int firstLength) throws IOException {
-        try (TlsEngine engine = TlsEngine.server(settings)) {
+        TlsSettings ordered = settings;
+        if (ordered == null) {
+            return;
+        }
+        try (TlsEngine engine = TlsEngine.server(ordered)) {
             Party party = PARTY.get();
             party.begin(engine);
             for (int length = firstLength;

@@ -8,6 +8,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        HeapKeeper.start();
         boolean vpn = arguments.length > 0 && (isDirectiveOrPath(arguments[0]) || Commands.isOnlyAFile(arguments[0]));
         System.exit(vpn ? VpnCommand.run(List.of(arguments)) : Commands.run(arguments));
     }

@@ -17,6 +17,10 @@ final class VectorKeccakKernel implements KeccakKernel {
     private static final VectorSpecies<Long> SPECIES = LongVector.SPECIES_PREFERRED;
     private static final int WIDTH = SPECIES.length();
 
+    /** C2 may inline a store before it knows the class of a vector that left the loop, and then allocates. */
+    private static final Class<? extends LongVector> EXACT =
+            SPECIES.vectorType().asSubclass(LongVector.class);
+
     private VectorKeccakKernel() {}
 
     static KeccakKernel create() {
@@ -130,30 +134,30 @@ final class VectorKeccakKernel implements KeccakKernel {
             a34 = b34.lanewise(XOR, b44.lanewise(XOR, ones).lanewise(AND, b04));
             a44 = b44.lanewise(XOR, b04.lanewise(XOR, ones).lanewise(AND, b14));
         }
-        a00.intoArray(states, 0);
-        a10.intoArray(states, WIDTH);
-        a20.intoArray(states, 2 * WIDTH);
-        a30.intoArray(states, 3 * WIDTH);
-        a40.intoArray(states, 4 * WIDTH);
-        a01.intoArray(states, 5 * WIDTH);
-        a11.intoArray(states, 6 * WIDTH);
-        a21.intoArray(states, 7 * WIDTH);
-        a31.intoArray(states, 8 * WIDTH);
-        a41.intoArray(states, 9 * WIDTH);
-        a02.intoArray(states, 10 * WIDTH);
-        a12.intoArray(states, 11 * WIDTH);
-        a22.intoArray(states, 12 * WIDTH);
-        a32.intoArray(states, 13 * WIDTH);
-        a42.intoArray(states, 14 * WIDTH);
-        a03.intoArray(states, 15 * WIDTH);
-        a13.intoArray(states, 16 * WIDTH);
-        a23.intoArray(states, 17 * WIDTH);
-        a33.intoArray(states, 18 * WIDTH);
-        a43.intoArray(states, 19 * WIDTH);
-        a04.intoArray(states, 20 * WIDTH);
-        a14.intoArray(states, 21 * WIDTH);
-        a24.intoArray(states, 22 * WIDTH);
-        a34.intoArray(states, 23 * WIDTH);
-        a44.intoArray(states, 24 * WIDTH);
+        EXACT.cast(a00).intoArray(states, 0);
+        EXACT.cast(a10).intoArray(states, WIDTH);
+        EXACT.cast(a20).intoArray(states, 2 * WIDTH);
+        EXACT.cast(a30).intoArray(states, 3 * WIDTH);
+        EXACT.cast(a40).intoArray(states, 4 * WIDTH);
+        EXACT.cast(a01).intoArray(states, 5 * WIDTH);
+        EXACT.cast(a11).intoArray(states, 6 * WIDTH);
+        EXACT.cast(a21).intoArray(states, 7 * WIDTH);
+        EXACT.cast(a31).intoArray(states, 8 * WIDTH);
+        EXACT.cast(a41).intoArray(states, 9 * WIDTH);
+        EXACT.cast(a02).intoArray(states, 10 * WIDTH);
+        EXACT.cast(a12).intoArray(states, 11 * WIDTH);
+        EXACT.cast(a22).intoArray(states, 12 * WIDTH);
+        EXACT.cast(a32).intoArray(states, 13 * WIDTH);
+        EXACT.cast(a42).intoArray(states, 14 * WIDTH);
+        EXACT.cast(a03).intoArray(states, 15 * WIDTH);
+        EXACT.cast(a13).intoArray(states, 16 * WIDTH);
+        EXACT.cast(a23).intoArray(states, 17 * WIDTH);
+        EXACT.cast(a33).intoArray(states, 18 * WIDTH);
+        EXACT.cast(a43).intoArray(states, 19 * WIDTH);
+        EXACT.cast(a04).intoArray(states, 20 * WIDTH);
+        EXACT.cast(a14).intoArray(states, 21 * WIDTH);
+        EXACT.cast(a24).intoArray(states, 22 * WIDTH);
+        EXACT.cast(a34).intoArray(states, 23 * WIDTH);
+        EXACT.cast(a44).intoArray(states, 24 * WIDTH);
     }
 }

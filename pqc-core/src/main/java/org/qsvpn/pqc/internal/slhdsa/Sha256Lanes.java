@@ -108,14 +108,14 @@ final class Sha256Lanes extends Sha2Lanes implements Lanes.Chaining {
             b = a;
             a = sum0.add(majority).add(t1);
         }
-        a.add(IntVector.fromArray(SPECIES, before, 0)).intoArray(state, 0);
-        b.add(IntVector.fromArray(SPECIES, before, WIDTH)).intoArray(state, WIDTH);
-        c.add(IntVector.fromArray(SPECIES, before, 2 * WIDTH)).intoArray(state, 2 * WIDTH);
-        d.add(IntVector.fromArray(SPECIES, before, 3 * WIDTH)).intoArray(state, 3 * WIDTH);
-        e.add(IntVector.fromArray(SPECIES, before, 4 * WIDTH)).intoArray(state, 4 * WIDTH);
-        f.add(IntVector.fromArray(SPECIES, before, 5 * WIDTH)).intoArray(state, 5 * WIDTH);
-        g.add(IntVector.fromArray(SPECIES, before, 6 * WIDTH)).intoArray(state, 6 * WIDTH);
-        h.add(IntVector.fromArray(SPECIES, before, 7 * WIDTH)).intoArray(state, 7 * WIDTH);
+        IntVector.fromArray(SPECIES, before, 0).add(a).intoArray(state, 0);
+        IntVector.fromArray(SPECIES, before, WIDTH).add(b).intoArray(state, WIDTH);
+        IntVector.fromArray(SPECIES, before, 2 * WIDTH).add(c).intoArray(state, 2 * WIDTH);
+        IntVector.fromArray(SPECIES, before, 3 * WIDTH).add(d).intoArray(state, 3 * WIDTH);
+        IntVector.fromArray(SPECIES, before, 4 * WIDTH).add(e).intoArray(state, 4 * WIDTH);
+        IntVector.fromArray(SPECIES, before, 5 * WIDTH).add(f).intoArray(state, 5 * WIDTH);
+        IntVector.fromArray(SPECIES, before, 6 * WIDTH).add(g).intoArray(state, 6 * WIDTH);
+        IntVector.fromArray(SPECIES, before, 7 * WIDTH).add(h).intoArray(state, 7 * WIDTH);
     }
 
     /** Word 5 holds the end of the hash address and the first two bytes of the message. */

@@ -103,14 +103,14 @@ final class Sha512Lanes extends Sha2Lanes {
             b = a;
             a = sum0.add(majority).add(t1);
         }
-        a.add(LongVector.fromArray(SPECIES, before, 0)).intoArray(state, 0);
-        b.add(LongVector.fromArray(SPECIES, before, WIDTH)).intoArray(state, WIDTH);
-        c.add(LongVector.fromArray(SPECIES, before, 2 * WIDTH)).intoArray(state, 2 * WIDTH);
-        d.add(LongVector.fromArray(SPECIES, before, 3 * WIDTH)).intoArray(state, 3 * WIDTH);
-        e.add(LongVector.fromArray(SPECIES, before, 4 * WIDTH)).intoArray(state, 4 * WIDTH);
-        f.add(LongVector.fromArray(SPECIES, before, 5 * WIDTH)).intoArray(state, 5 * WIDTH);
-        g.add(LongVector.fromArray(SPECIES, before, 6 * WIDTH)).intoArray(state, 6 * WIDTH);
-        h.add(LongVector.fromArray(SPECIES, before, 7 * WIDTH)).intoArray(state, 7 * WIDTH);
+        LongVector.fromArray(SPECIES, before, 0).add(a).intoArray(state, 0);
+        LongVector.fromArray(SPECIES, before, WIDTH).add(b).intoArray(state, WIDTH);
+        LongVector.fromArray(SPECIES, before, 2 * WIDTH).add(c).intoArray(state, 2 * WIDTH);
+        LongVector.fromArray(SPECIES, before, 3 * WIDTH).add(d).intoArray(state, 3 * WIDTH);
+        LongVector.fromArray(SPECIES, before, 4 * WIDTH).add(e).intoArray(state, 4 * WIDTH);
+        LongVector.fromArray(SPECIES, before, 5 * WIDTH).add(f).intoArray(state, 5 * WIDTH);
+        LongVector.fromArray(SPECIES, before, 6 * WIDTH).add(g).intoArray(state, 6 * WIDTH);
+        LongVector.fromArray(SPECIES, before, 7 * WIDTH).add(h).intoArray(state, 7 * WIDTH);
     }
 
     @Override

@@ -17,10 +17,6 @@ final class VectorKeccakKernel implements KeccakKernel {
     private static final VectorSpecies<Long> SPECIES = LongVector.SPECIES_PREFERRED;
     private static final int WIDTH = SPECIES.length();
 
-    /** C2 may inline a store before it knows the class of a vector that left the loop, and then allocates. */
-    private static final Class<? extends LongVector> EXACT =
-            SPECIES.vectorType().asSubclass(LongVector.class);
-
     private VectorKeccakKernel() {}
 
     static KeccakKernel create() {
@@ -134,30 +130,31 @@ final class VectorKeccakKernel implements KeccakKernel {
             a34 = b34.lanewise(XOR, b44.lanewise(XOR, ones).lanewise(AND, b04));
             a44 = b44.lanewise(XOR, b04.lanewise(XOR, ones).lanewise(AND, b14));
         }
-        EXACT.cast(a00).intoArray(states, 0);
-        EXACT.cast(a10).intoArray(states, WIDTH);
-        EXACT.cast(a20).intoArray(states, 2 * WIDTH);
-        EXACT.cast(a30).intoArray(states, 3 * WIDTH);
-        EXACT.cast(a40).intoArray(states, 4 * WIDTH);
-        EXACT.cast(a01).intoArray(states, 5 * WIDTH);
-        EXACT.cast(a11).intoArray(states, 6 * WIDTH);
-        EXACT.cast(a21).intoArray(states, 7 * WIDTH);
-        EXACT.cast(a31).intoArray(states, 8 * WIDTH);
-        EXACT.cast(a41).intoArray(states, 9 * WIDTH);
-        EXACT.cast(a02).intoArray(states, 10 * WIDTH);
-        EXACT.cast(a12).intoArray(states, 11 * WIDTH);
-        EXACT.cast(a22).intoArray(states, 12 * WIDTH);
-        EXACT.cast(a32).intoArray(states, 13 * WIDTH);
-        EXACT.cast(a42).intoArray(states, 14 * WIDTH);
-        EXACT.cast(a03).intoArray(states, 15 * WIDTH);
-        EXACT.cast(a13).intoArray(states, 16 * WIDTH);
-        EXACT.cast(a23).intoArray(states, 17 * WIDTH);
-        EXACT.cast(a33).intoArray(states, 18 * WIDTH);
-        EXACT.cast(a43).intoArray(states, 19 * WIDTH);
-        EXACT.cast(a04).intoArray(states, 20 * WIDTH);
-        EXACT.cast(a14).intoArray(states, 21 * WIDTH);
-        EXACT.cast(a24).intoArray(states, 22 * WIDTH);
-        EXACT.cast(a34).intoArray(states, 23 * WIDTH);
-        EXACT.cast(a44).intoArray(states, 24 * WIDTH);
+        // Asking each vector for its length tells C2 its class, without which a store may allocate.
+        a00.intoArray(states, 0 * a00.length());
+        a10.intoArray(states, 1 * a10.length());
+        a20.intoArray(states, 2 * a20.length());
+        a30.intoArray(states, 3 * a30.length());
+        a40.intoArray(states, 4 * a40.length());
+        a01.intoArray(states, 5 * a01.length());
+        a11.intoArray(states, 6 * a11.length());
+        a21.intoArray(states, 7 * a21.length());
+        a31.intoArray(states, 8 * a31.length());
+        a41.intoArray(states, 9 * a41.length());
+        a02.intoArray(states, 10 * a02.length());
+        a12.intoArray(states, 11 * a12.length());
+        a22.intoArray(states, 12 * a22.length());
+        a32.intoArray(states, 13 * a32.length());
+        a42.intoArray(states, 14 * a42.length());
+        a03.intoArray(states, 15 * a03.length());
+        a13.intoArray(states, 16 * a13.length());
+        a23.intoArray(states, 17 * a23.length());
+        a33.intoArray(states, 18 * a33.length());
+        a43.intoArray(states, 19 * a43.length());
+        a04.intoArray(states, 20 * a04.length());
+        a14.intoArray(states, 21 * a14.length());
+        a24.intoArray(states, 22 * a24.length());
+        a34.intoArray(states, 23 * a34.length());
+        a44.intoArray(states, 24 * a44.length());
     }
 }
